@@ -1,0 +1,107 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// A console is a command's view of the outside.
+type console struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	colour         bool // stdout is a terminal, and NO_COLOR is not set
+	progress       bool // stderr is a terminal
+}
+
+func systemConsole() *console {
+	return &console{
+		stdin:    os.Stdin,
+		stdout:   os.Stdout,
+		stderr:   os.Stderr,
+		colour:   isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "",
+		progress: isTerminal(os.Stderr),
+	}
+}
+
+func isTerminal(f *os.File) bool {
+	info, err := f.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0 && os.Getenv("TERM") != "dumb"
+}
+
+// printable writes control characters, invisible characters and invalid UTF-8
+// as Go escapes, so that text from a file or a server cannot drive a terminal.
+func printable(s string) string {
+	if isPlainASCII(s) {
+		return s
+	}
+	var out strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		if strconv.IsPrint(r) && (r != utf8.RuneError || size > 1) {
+			out.WriteString(s[:size])
+		} else {
+			out.WriteString(strings.Trim(strconv.Quote(s[:size]), `"`))
+		}
+		s = s[size:]
+	}
+	return out.String()
+}
+
+func isPlainASCII[Text string | []byte](s Text) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
+// A jsonLines writes values of one type, one to a line.
+type jsonLines[T any] struct {
+	out     io.Writer
+	line    bytes.Buffer
+	encoder *json.Encoder
+}
+
+func newJSONLines[T any](out io.Writer) *jsonLines[T] {
+	j := &jsonLines[T]{out: out}
+	j.encoder = json.NewEncoder(&j.line)
+	j.encoder.SetEscapeHTML(false)
+	return j
+}
+
+func (j *jsonLines[T]) write(value T) error {
+	j.line.Reset()
+	if err := j.encoder.Encode(value); err != nil {
+		return err
+	}
+	line := j.line.Bytes()
+	if !isPlainASCII(line[:len(line)-1]) {
+		line = escapeInvisible(line)
+	}
+	_, err := j.out.Write(line)
+	return err
+}
+
+// escapeInvisible escapes what encoding/json leaves raw although a terminal
+// acts on it: DEL, the C1 controls and the direction marks.
+func escapeInvisible(line []byte) []byte {
+	var escaped []byte
+	for _, r := range string(line) {
+		if r == '\n' || strconv.IsPrint(r) {
+			escaped = utf8.AppendRune(escaped, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+	}
+	return escaped
+}

@@ -1,0 +1,54 @@
+// Package ascii compares text with only the ASCII letters folded. Package
+// strings would also take the Kelvin sign for a k.
+package ascii
+
+// Lower returns c in lower case.
+func Lower(c byte) byte {
+	if c-'A' < 26 {
+		return c + 'a' - 'A'
+	}
+	return c
+}
+
+// ToLower returns s with its ASCII letters in lower case.
+func ToLower(s string) string {
+	lower := []byte(s)
+	for i, c := range lower {
+		lower[i] = Lower(c)
+	}
+	return string(lower)
+}
+
+// IsLetter reports whether c is a letter.
+func IsLetter(c byte) bool { return c|0x20-'a' < 26 }
+
+// IsDigit reports whether c is a decimal digit.
+func IsDigit(c byte) bool { return c-'0' < 10 }
+
+// EqualFold reports whether s and t differ at most in letter case.
+func EqualFold[Text string | []byte](s Text, t string) bool {
+	if len(s) != len(t) {
+		return false
+	}
+	for i := range len(t) {
+		if Lower(s[i]) != Lower(t[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// HasPrefixFold reports whether s starts with prefix, in any letter case.
+func HasPrefixFold(s, prefix string) bool {
+	return len(s) >= len(prefix) && EqualFold(s[:len(prefix)], prefix)
+}
+
+// IndexFold returns where sub first occurs in s, in any letter case, or -1.
+func IndexFold(s, sub string) int {
+	for i := range len(s) - len(sub) + 1 {
+		if HasPrefixFold(s[i:], sub) {
+			return i
+		}
+	}
+	return -1
+}

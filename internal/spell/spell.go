@@ -1,0 +1,44 @@
+// Package spell guesses which word a mistyped one was meant to be.
+package spell
+
+import "github.com/robots/robots/internal/ascii"
+
+// Nearest returns the first of words that is the fewest slips away from typed,
+// ignoring case. It allows one slip for every four letters, and at least one.
+func Nearest(typed string, words []string) (nearest string, ok bool) {
+	var fewest int
+	for _, word := range words {
+		allowed := max(1, len(word)/4)
+		if len(typed) > len(word)+allowed || len(typed) < len(word)-allowed {
+			continue
+		}
+		if n := slips(typed, word); n <= allowed && (!ok || n < fewest) {
+			nearest, fewest, ok = word, n, true
+		}
+	}
+	return nearest, ok
+}
+
+// slips counts the bytes to add, drop, change or swap to turn a into b.
+func slips(a, b string) int {
+	a, b = ascii.ToLower(a), ascii.ToLower(b)
+	width := len(b) + 1
+	rows := make([]int, 3*width)
+	older, old, row := rows[:width], rows[width:2*width], rows[2*width:]
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		older, old, row = old, row, older
+		row[0] = i + 1
+		for j := range len(b) {
+			row[j+1] = 1 + min(old[j], old[j+1], row[j])
+			if a[i] == b[j] {
+				row[j+1] = old[j]
+			} else if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}
