@@ -1,0 +1,191 @@
+package robots
+
+// The grouper collects records into a File, and File.Group gathers one
+// crawler's share of them.
+//
+// Rules are stored once, in file order, and each User-agent record holds the
+// range of them that its group covers:
+//
+//	User-agent: a    rules [0,2), run 1
+//	Crawl-delay: 5                run 1
+//	User-agent: b    rules [0,2), run 3
+//	Disallow: /x     rule 0
+//	Allow: /x/y      rule 1
+
+import (
+	"slices"
+	"sync"
+)
+
+// A File is a parsed robots.txt. It is immutable and safe for concurrent use.
+// The zero File is an empty one, which allows everything.
+type File struct {
+	ruleText   string // the rules' values, end to end
+	rules      []storedRule
+	recordText string
+	records    []record
+	truncated  bool
+	byName     lazy[agentIndex]
+}
+
+// A storedRule is an Allow or Disallow line with a value. The value starts
+// where the one before it ends.
+type storedRule struct {
+	end  uint32 // in File.ruleText
+	line uint32 // with allowBit set for an Allow
+}
+
+const allowBit = 1 << 31
+
+// A record is any line with a meaning, other than a rule.
+type record struct {
+	kind               Kind
+	line, run          uint32
+	start, end         uint32 // in File.recordText: the value, or "key:value" for KindOther
+	firstRule, endRule uint32 // the rules of the group that the line stands in
+}
+
+func (f *File) text(r *record) string { return f.recordText[r.start:r.end] }
+
+// A scope says which User-agent lines the current line falls under.
+type scope struct {
+	group, run         int  // the lines that started them, or 0
+	groupOpen, runOpen bool // would another User-agent line join them?
+}
+
+func (s *scope) advance(kind Kind, line int) {
+	switch kind {
+	case KindAllow, KindDisallow:
+		s.groupOpen, s.runOpen = false, false
+	case KindCrawlDelay, KindOther:
+		s.runOpen = false
+	case KindUserAgent:
+		if !s.groupOpen {
+			s.group = line
+		}
+		if !s.runOpen {
+			s.run = line
+		}
+		s.groupOpen, s.runOpen = true, true
+	}
+}
+
+// A grouper is a File in the making. Its buffers are reused, and the File gets
+// copies of the exact size.
+type grouper struct {
+	ruleText, recordText []byte
+	rules                []storedRule
+	records              []record
+	closed               int // how many records know where their group ends
+}
+
+var groupers = sync.Pool{New: func() any { return new(grouper) }}
+
+// readFile groups all that l has to give.
+func readFile(l *lexer) *File {
+	g := groupers.Get().(*grouper)
+	defer groupers.Put(g)
+	*g = grouper{ruleText: g.ruleText[:0], recordText: g.recordText[:0], rules: g.rules[:0], records: g.records[:0]}
+
+	var at scope
+	for kind, key, value := l.next(); kind != kindEnd; kind, key, value = l.next() {
+		at.advance(kind, l.line)
+		switch kind {
+		case KindAllow, KindDisallow:
+			if at.group != 0 && len(value) > 0 {
+				g.addRule(kind == KindAllow, value, l.line)
+			}
+		case KindUserAgent, KindSitemap, KindCrawlDelay, KindOther:
+			if at.group == l.line {
+				g.closeGroup()
+			}
+			g.addRecord(kind, key, value, l.line, at.run)
+		}
+	}
+	g.closeGroup()
+	return &File{
+		ruleText:   string(g.ruleText),
+		rules:      exactCopy(g.rules),
+		recordText: string(g.recordText),
+		records:    exactCopy(g.records),
+		truncated:  l.source.truncated(),
+	}
+}
+
+func (g *grouper) addRule(allow bool, value []byte, line int) {
+	g.ruleText = append(g.ruleText, value...)
+	r := storedRule{end: uint32(len(g.ruleText)), line: uint32(line)}
+	if allow {
+		r.line |= allowBit
+	}
+	g.rules = append(g.rules, r)
+}
+
+func (g *grouper) addRecord(kind Kind, key, value []byte, line, run int) {
+	start := len(g.recordText)
+	if kind == KindOther {
+		g.recordText = append(append(g.recordText, key...), ':')
+	}
+	g.recordText = append(g.recordText, value...)
+	g.records = append(g.records, record{
+		kind: kind, line: uint32(line), run: uint32(run),
+		start: uint32(start), end: uint32(len(g.recordText)),
+		firstRule: uint32(len(g.rules)),
+	})
+}
+
+func (g *grouper) closeGroup() {
+	for ; g.closed < len(g.records); g.closed++ {
+		g.records[g.closed].endRule = uint32(len(g.rules))
+	}
+}
+
+// exactCopy copies s out of scratch space. Unlike slices.Clone, it never keeps
+// that space alive through an empty result.
+func exactCopy[T any](s []T) []T {
+	return slices.Clip(append([]T(nil), s...))
+}
+
+// Group returns the rules for a crawler. Each agent is a product token, such as
+// "ExampleBot", or a User-Agent header that holds one. Later agents are
+// fallbacks: the first that the file names wins, and all the groups that name
+// it merge. If none is named, the "*" groups apply.
+//
+// A browser's header does not say who the crawler is. If any agent is one, the
+// Group allows nothing, with the reason [BrowserAgent].
+//
+// The result is never nil, and does not keep f alive. Keep it, and not just f:
+// this call does the compiling.
+func (f *File) Group(agents ...string) *Group {
+	var few [8]int
+	name, naming, ok := f.choose(agents, few[:0])
+	if !ok {
+		return &Group{refused: true}
+	}
+	c := newCompiler()
+	var taken uint32 // several lines of one group may name the crawler
+	for _, i := range naming {
+		if line := &f.records[i]; line.firstRule >= taken {
+			f.compileRules(c, line.firstRule, line.endRule)
+			taken = line.endRule
+		}
+	}
+	g := c.finish()
+	g.agent = name
+	g.delay, g.hasDelay = f.longestDelay(naming)
+	return g
+}
+
+func (f *File) compileRules(c *compiler, first, end uint32) {
+	var start uint32
+	if first > 0 {
+		start = f.rules[first-1].end
+	}
+	for _, r := range f.rules[first:end] {
+		c.add(Rule{Allow: r.line&allowBit != 0, Pattern: f.ruleText[start:r.end], Line: int(r.line &^ allowBit)})
+		start = r.end
+	}
+}
+
+// Truncated reports whether the file was longer than [MaxSize].
+func (f *File) Truncated() bool { return f.truncated }

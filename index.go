@@ -1,0 +1,166 @@
+package robots
+
+// The index of a large Group is a tree over the rules' prefixes. A node names
+// the one position at which the prefixes below it first differ, and holds the
+// rules whose prefix ends there:
+//
+//	/shop/  /shop/cart  /shop/help/*.pdf
+//
+//	position 6: "/shop/" -+- 'c': "/shop/cart"
+//	                      +- 'h': "/shop/help/*.pdf"
+//
+// A path leads down one branch, and the rules on it are the only ones that can
+// match. The bytes that are skipped on the way are checked when a rule is tried.
+
+import (
+	"bytes"
+	"strings"
+)
+
+// leafRules is how many rules are cheaper to try than to split further.
+const leafRules = 8
+
+// An index has its nodes in breadth-first order, and an extra one at the end,
+// so that a node's children and rules end where those of the next node start.
+type index struct {
+	nodes  []indexNode
+	labels []byte // the byte that leads to each node
+	rules  []int32
+}
+
+type indexNode struct {
+	position   int32
+	firstChild int32
+	firstRule  int32
+}
+
+// visit tries the rules that t's path leads to. One walk serves all rules: a
+// prefix without a '?' ends before the part that decoding changes.
+func (ix *index) visit(g *Group, s *search) {
+	path := s.decoded
+	for at := int32(0); ; {
+		node, next := &ix.nodes[at], &ix.nodes[at+1]
+		for _, i := range ix.rules[node.firstRule:next.firstRule] {
+			if g.rules[i].traits&s.lacks == 0 {
+				g.try(int(i), s)
+			}
+		}
+		if int(node.position) >= len(path) {
+			return
+		}
+		child := bytes.IndexByte(ix.labels[node.firstChild:next.firstChild], path[node.position])
+		if child < 0 {
+			return
+		}
+		at = node.firstChild + int32(child)
+	}
+}
+
+// A keyedRule is a rule's index and prefix.
+type keyedRule struct {
+	prefix string
+	rule   int32
+}
+
+// bucket returns the prefix's byte at a position, or 0 past its end.
+func (k keyedRule) bucket(position int) byte {
+	if position < len(k.prefix) {
+		return k.prefix[position]
+	}
+	return 0
+}
+
+func (g *Group) buildIndex() *index {
+	all := make([]keyedRule, 0, len(g.rules))
+	for i, r := range g.rules {
+		if r.traits&isImpossible == 0 {
+			all = append(all, keyedRule{g.pattern(i).parts().prefix, int32(i)})
+		}
+	}
+	type subtree struct {
+		rules  []keyedRule
+		shared int // how many bytes their prefixes are known to share
+	}
+	ix := &index{labels: []byte{0}, rules: make([]int32, 0, len(all))}
+	spare := make([]keyedRule, len(all))
+	for queue := []subtree{{all, 0}}; len(queue) > 0; queue = queue[1:] {
+		rules := queue[0].rules
+		node := indexNode{firstChild: int32(len(ix.labels)), firstRule: int32(len(ix.rules))}
+		if len(rules) <= leafRules {
+			ix.nodes = append(ix.nodes, node)
+			for _, k := range rules {
+				ix.rules = append(ix.rules, k.rule)
+			}
+			continue
+		}
+		position := firstDifference(rules, queue[0].shared)
+		node.position = int32(position)
+		ix.nodes = append(ix.nodes, node)
+		ends := sortByBucket(rules, spare, position)
+		ix.rules = g.appendContenders(ix.rules, rules[:ends[0]])
+		for label := 1; label < len(ends); label++ {
+			if below := rules[ends[label-1]:ends[label]]; len(below) > 0 {
+				ix.labels = append(ix.labels, byte(label))
+				queue = append(queue, subtree{below, position + 1})
+			}
+		}
+	}
+	ix.nodes = append(ix.nodes, indexNode{firstChild: int32(len(ix.labels)), firstRule: int32(len(ix.rules))})
+	return &index{exactCopy(ix.nodes), exactCopy(ix.labels), exactCopy(ix.rules)}
+}
+
+// firstDifference returns the first position, from the given one on, at which
+// the prefixes differ or one ends.
+func firstDifference(rules []keyedRule, position int) int {
+	for ; ; position++ {
+		first := rules[0].bucket(position)
+		for _, k := range rules {
+			if c := k.bucket(position); c == 0 || c != first {
+				return position
+			}
+		}
+	}
+}
+
+// sortByBucket is a counting sort on the byte at a position. It returns where
+// each bucket ends. Patterns are ASCII.
+func sortByBucket(rules, spare []keyedRule, position int) (ends [128]int32) {
+	for _, k := range rules {
+		ends[k.bucket(position)]++
+	}
+	var start int32
+	for c, count := range ends {
+		ends[c], start = start, start+count
+	}
+	for _, k := range rules {
+		end := &ends[k.bucket(position)]
+		spare[*end] = k
+		*end++
+	}
+	copy(rules, spare)
+	return ends
+}
+
+// appendContenders appends those of some rules with one prefix that can win. Of
+// the rules that ask for nothing but the prefix only the best can, and likewise
+// of those that ask for exactly the prefix.
+func (g *Group) appendContenders(dst []int32, rules []keyedRule) []int32 {
+	var bestOpen, bestExact rank
+	for _, k := range rules {
+		p := g.pattern(int(k.rule))
+		switch parts := p.parts(); {
+		case parts.exact:
+			bestExact = max(bestExact, g.rank(int(k.rule), p))
+		case parts.suffix == "" && strings.Trim(parts.middle, "*") == "":
+			bestOpen = max(bestOpen, g.rank(int(k.rule), p))
+		default:
+			dst = append(dst, k.rule)
+		}
+	}
+	for _, best := range [...]rank{bestOpen, bestExact} {
+		if best != 0 {
+			dst = append(dst, int32(best.index()))
+		}
+	}
+	return dst
+}

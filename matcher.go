@@ -1,0 +1,180 @@
+package robots
+
+// The matcher answers for one crawler: it turns a URL into a target (url.go),
+// finds the best rule for it (search.go), and says what that means.
+
+import (
+	"iter"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A Group is the rules that one crawler obeys on one site. It is immutable and
+// safe for concurrent use. The zero Group has no rules, and allows everything.
+type Group struct {
+	text     string // see compile.go
+	rules    []compiledRule
+	index    lazy[index]
+	agent    string
+	delay    time.Duration
+	hasDelay bool
+	refused  bool // the agent was
+
+	sweepOnce sync.Once
+	sweepers  *sweepers
+}
+
+// Allowed reports whether the crawler may fetch url, which is an absolute URL
+// or a path from the root, with any query. Anything else is not allowed. The
+// host is not checked: [Locate] says which file governs a URL.
+//
+// It does not allocate, except to build an index once for a large Group.
+func (g *Group) Allowed(url string) bool { return g.judgeText(url).allows() }
+
+// AllowedURL is [Group.Allowed] for the path and query that net/http would send
+// for u. Those can differ from the text that u was parsed from.
+func (g *Group) AllowedURL(u *url.URL) bool { return g.judgeURL(u).allows() }
+
+// Explain is [Group.Allowed] with the grounds for the verdict.
+func (g *Group) Explain(url string) Decision { return g.explain(g.judgeText(url)) }
+
+// ExplainURL is [Group.AllowedURL] with the grounds for the verdict.
+func (g *Group) ExplainURL(u *url.URL) Decision { return g.explain(g.judgeURL(u)) }
+
+// CrawlDelay returns the time to leave between requests, and whether the site
+// states one. A site can ask for any length, even centuries.
+func (g *Group) CrawlDelay() (time.Duration, bool) { return g.delay, g.hasDelay }
+
+// Agent returns the crawler's name that chose the Group, as the caller spelt it;
+// "*" for the default group; or "" if no group applies.
+func (g *Group) Agent() string { return g.agent }
+
+// Rules returns the rules that have a value, as written and in file order.
+func (g *Group) Rules() iter.Seq[Rule] {
+	return func(yield func(Rule) bool) {
+		for i := range g.rules {
+			if !yield(g.rule(i)) {
+				return
+			}
+		}
+	}
+}
+
+// A verdict is a Decision before its rule is looked up.
+type verdict struct {
+	reason Reason
+	rule   rank // if reason is Matched
+}
+
+func (v verdict) allows() bool {
+	return v.rule.allows() || v.reason == NoMatch || v.reason == RobotsTxt
+}
+
+func (g *Group) explain(v verdict) Decision {
+	d := Decision{Allowed: v.allows(), Reason: v.reason}
+	if v.reason == Matched {
+		d.Rule = g.rule(v.rule.index())
+	}
+	return d
+}
+
+func (g *Group) judgeText(url string) verdict {
+	if g.refused {
+		return verdict{reason: BrowserAgent}
+	}
+	rest, refusal := cutOrigin(url)
+	if refusal.Refused() {
+		return verdict{reason: refusal}
+	}
+	if len(rest) <= shortPath {
+		var buffer [shortPath]byte
+		if t, ok := plainTarget(buffer[:copy(buffer[:], rest)]); ok {
+			return g.judge(&t)
+		}
+	}
+	return g.judgeRespelt(splitQuery(rest))
+}
+
+// judgeURL follows url.URL.RequestURI, without building its string.
+func (g *Group) judgeURL(u *url.URL) verdict {
+	switch {
+	case g.refused:
+		return verdict{reason: BrowserAgent}
+	case u == nil:
+		return verdict{reason: NotURL}
+	case u.Opaque != "":
+		return g.judgeText(u.RequestURI())
+	}
+	mark := ""
+	if u.ForceQuery || u.RawQuery != "" {
+		mark = "?"
+	}
+	// Escaping changes nothing in a plain path that respelling would not change back.
+	if u.RawPath == "" && len(u.Path)+len(u.RawQuery) < shortPath && strings.IndexByte(u.Path, '?') < 0 {
+		var buffer [shortPath]byte
+		if t, ok := plainTarget(append(append(append(buffer[:0], u.Path...), mark...), u.RawQuery...)); ok {
+			return g.judge(&t)
+		}
+	}
+	switch path := u.EscapedPath(); {
+	case len(path)+len(mark)+len(u.RawQuery) > MaxURLSize:
+		return verdict{reason: URLTooLong}
+	case path != "" && path[0] != '/':
+		return verdict{reason: NotURL}
+	default:
+		return g.judgeRespelt(path, mark, u.RawQuery)
+	}
+}
+
+// judgeRespelt is the general case. Some servers resolve dot segments and some
+// do not, so a path that has them must be allowed both ways.
+func (g *Group) judgeRespelt(path, mark, query string) verdict {
+	r := respellers.Get().(*respeller)
+	defer respellers.Put(r)
+	if refusal := r.respell(path, mark, query); refusal.Refused() {
+		return verdict{reason: refusal}
+	}
+	written := r.target(r.written)
+	v := g.judge(&written)
+	if v.allows() && hasDotSegment(r.written) {
+		resolved := r.target(r.resolve())
+		return g.judge(&resolved)
+	}
+	return v
+}
+
+func (g *Group) judge(t *target) verdict {
+	if string(t.path) == robotsPath {
+		return verdict{reason: RobotsTxt}
+	}
+	if best := g.best(t); best != 0 {
+		return verdict{Matched, best}
+	}
+	return verdict{reason: NoMatch}
+}
+
+// Longest returns the longest rules that match url, in file order: more than
+// one if they tie, and for a path with dot segments those of both readings. It
+// is path matching without the verdict, for records that have paths of their
+// own; see [NewGroup]. A URL that is refused matches nothing.
+func (g *Group) Longest(url string) []Rule {
+	r := respellers.Get().(*respeller)
+	defer respellers.Put(r)
+	rest, refusal := cutOrigin(url)
+	if refusal.Refused() || r.respell(splitQuery(rest)).Refused() {
+		return nil
+	}
+	found := g.appendLongest(nil, r.target(r.written))
+	if hasDotSegment(r.written) {
+		found = g.appendLongest(found, r.target(r.resolve()))
+	}
+	slices.Sort(found)
+	var rules []Rule
+	for _, i := range slices.Compact(found) {
+		rules = append(rules, g.rule(i))
+	}
+	return rules
+}

@@ -1,0 +1,176 @@
+package robots
+
+// From a URL to what rules are matched against: its path and query.
+
+import (
+	"bytes"
+	"strings"
+	"sync"
+
+	"github.com/robots/robots/internal/ascii"
+)
+
+// A target is a path and query in the one spelling.
+type target struct {
+	path    []byte
+	decoded []byte // path as the rules with a '?' see it; see decodeQuery
+	lacks   traits
+}
+
+// seenBy returns the path as a rule with the given traits sees it.
+func (t *target) seenBy(rule traits) []byte {
+	if rule&hasQuery != 0 {
+		return t.decoded
+	}
+	return t.path
+}
+
+// cutScheme splits url at the colon after its scheme. The scheme is empty if
+// url does not start with one.
+func cutScheme(url string) (scheme, rest string) {
+	if rest, ok := strings.CutPrefix(url, "https:"); ok {
+		return "https", rest
+	}
+	for i := range len(url) {
+		switch c := url[i]; {
+		case ascii.IsLetter(c):
+		case i > 0 && (ascii.IsDigit(c) || c == '+' || c == '-' || c == '.'):
+		case i > 0 && c == ':':
+			return url[:i], url[i+1:]
+		default:
+			return "", url
+		}
+	}
+	return "", url
+}
+
+// endsAuthority marks the bytes that end a URL's authority, and those for which
+// the URL is refused, so that they are left in the path to be found there.
+var endsAuthority = func() (table [256]bool) {
+	for c := range table {
+		table[c] = isControl(byte(c)) || strings.IndexByte(`/?#\`, byte(c)) >= 0
+	}
+	return table
+}()
+
+func isControl(c byte) bool { return c < ' ' || c == 0x7F }
+
+// cutAuthority splits what follows a URL's "//" where its path starts.
+func cutAuthority(url string) (authority, rest string) {
+	for i := range len(url) {
+		if endsAuthority[url[i]] {
+			return url[:i], url[i:]
+		}
+	}
+	return url, ""
+}
+
+// cutOrigin returns what follows url's scheme and host, or a refusal.
+func cutOrigin(url string) (rest string, refusal Reason) {
+	if len(url) > MaxURLSize {
+		return "", URLTooLong
+	}
+	scheme, rest := cutScheme(strings.TrimSpace(url))
+	switch {
+	case strings.HasPrefix(rest, "//"):
+		_, rest = cutAuthority(rest[len("//"):])
+	case scheme != "" || rest != "" && rest[0] != '/' && rest[0] != '?' && rest[0] != '#':
+		return "", NotURL
+	}
+	return rest, NoMatch
+}
+
+// shortPath is the size of the stack buffer that holds an ordinary path.
+const shortPath = 192
+
+// plainTarget reports whether path is a target as it stands, as most are: it has
+// a leading slash, nothing to respell, drop or refuse, and no dot segment.
+func plainTarget(path []byte) (target, bool) {
+	has := traitsOf(path)
+	if has&(hasOdd|hasStar) != 0 || len(path) == 0 || path[0] != '/' || has&hasDot != 0 && hasDotSegment(path) {
+		return target{}, false
+	}
+	return target{path, path, ^(has | notes)}, true
+}
+
+// A respeller holds the targets of a path that is not plain.
+type respeller struct {
+	written, resolved, decoded []byte
+}
+
+var respellers = sync.Pool{New: func() any { return new(respeller) }}
+
+// respell sets r.written from a path, the '?' if there is one, and a query.
+func (r *respeller) respell(path, mark, query string) (refusal Reason) {
+	for _, part := range [...]string{path, query} {
+		for i := range len(part) {
+			if isControl(part[i]) {
+				return ControlByte
+			}
+		}
+	}
+	if strings.IndexByte(path, '\\') >= 0 {
+		return Backslash
+	}
+	if path == "" {
+		path = "/"
+	}
+	r.written = appendRespelt(append(appendRespelt(r.written[:0], path), mark...), query)
+	return NoMatch
+}
+
+// target returns the target for a respelt path. It is valid until the next call.
+func (r *respeller) target(path []byte) target {
+	has, decoded := traitsOf(path), path
+	if has&hasQuery != 0 && has&hasOdd != 0 {
+		// Decoding adds no trait: a path has a slash, and ':' counts as '%' does.
+		r.decoded = decodeQuery(append(r.decoded[:0], path...))
+		decoded = r.decoded
+	}
+	return target{path, decoded, ^(has | notes)}
+}
+
+// hasDotSegment reports whether a respelt path has a "." or ".." segment.
+func hasDotSegment(path []byte) bool {
+	if !bytes.Contains(path, []byte("/.")) {
+		return false
+	}
+	path, _, _ = bytes.Cut(path, []byte("?"))
+	for segment := range bytes.SplitSeq(path, []byte("/")) {
+		if isDotSegment(segment) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDotSegment(segment []byte) bool { return string(segment) == "." || string(segment) == ".." }
+
+// resolve returns r.written without its dot segments (RFC 3986 5.2.4).
+// path.Clean would also drop doubled and final slashes.
+func (r *respeller) resolve() []byte {
+	path, _, _ := bytes.Cut(r.written, []byte("?"))
+	resolved, endsInDots := r.resolved[:0], false
+	for segment := range bytes.SplitSeq(path[1:], []byte("/")) {
+		if endsInDots = isDotSegment(segment); !endsInDots {
+			resolved = append(append(resolved, '/'), segment...)
+		} else if len(segment) == len("..") {
+			resolved = resolved[:max(bytes.LastIndexByte(resolved, '/'), 0)]
+		}
+	}
+	if endsInDots {
+		resolved = append(resolved, '/')
+	}
+	r.resolved = append(resolved, r.written[len(path):]...)
+	return r.resolved
+}
+
+// splitQuery drops the fragment of what follows a URL's host, and splits the
+// rest around its '?'.
+func splitQuery(rest string) (path, mark, query string) {
+	rest, _, _ = strings.Cut(rest, "#")
+	if i := strings.IndexByte(rest, '?'); i >= 0 {
+		return rest[:i], "?", rest[i+1:]
+	}
+	return rest, "", ""
+}
