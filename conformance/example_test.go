@@ -3,8 +3,20 @@ package conformance_test
 import (
 	"fmt"
 
+	"github.com/robots/robots"
 	"github.com/robots/robots/conformance"
 )
+
+func ExampleRun() {
+	failures := conformance.Run(func(robotsTxt []byte, agent, url string) bool {
+		return robots.ParseBytes(robotsTxt).Group(agent).Allowed(url)
+	})
+	for _, failure := range failures {
+		fmt.Println(failure)
+	}
+	fmt.Println(len(failures), "failures")
+	// Output: 0 failures
+}
 
 // A parser that allows everything fails the first case, among many.
 func ExampleFailure() {
