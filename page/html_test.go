@@ -1,0 +1,114 @@
+package page
+
+import (
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"golang.org/x/net/html"
+	"golang.org/x/text/encoding/unicode"
+)
+
+const noindexTag = `<meta name="robots" content="noindex">`
+
+// bodies are what FooBot makes of pages.
+var bodies = map[string]Directives{
+	"<head>" + noindexTag:                     noindex,
+	"<head></head><body><p>text" + noindexTag: noindex,
+	"\ufeff" + noindexTag:                     noindex,
+
+	// Whom a tag addresses.
+	`<meta name="foobot" content="noindex">`:                        noindex,
+	`<meta name="FooBot/1.0" content="noindex">`:                    noindex,
+	`<meta name="BadBot, FooBot" content="noindex">`:                noindex,
+	`<meta name="BadBot" content="noindex">`:                        {},
+	`<meta name="foobot-news" content="noindex">`:                   {},
+	`<meta name="foobot:title" content="none">`:                     {},
+	`<meta content="noindex">`:                                      {},
+	`<meta name="" content="noindex">`:                              {},
+	`<meta name="description" content="name=robots noindex">`:       {},
+	`<meta name="robots" title="noindex" content="all">`:            {},
+	`<metadata name="robots" content="noindex">`:                    {},
+	`<meta name="robots" content="BadBot: noindex">`:                noindex,
+	`<meta name="robots" content="max-img-preview:none">`:           {},
+	meta("nofollow") + `<meta name="FooBot" content="all,noindex">`: none,
+
+	// Case, order and quoting.
+	`<META CONTENT='NOINDEX' NAME=ROBOTS>`:                         noindex,
+	"<meta\nname = ' robots '\r\ncontent = 'noindex'/>":            noindex,
+	`<meta name=robots content=noindex/>`:                          noindex,
+	`<meta name=robots content=nofollow, noindex>`:                 none,
+	`<meta name="robots" content="nofollow","noindex">`:            none,
+	`<meta name="robots" content="nofollow&#44;&nbsp;noindex">`:    none,
+	`<meta name="robots" content=”nofollow, noindex”>`:             none,
+	`<meta name=“robots” content=“nofollow, noindex” />`:           none,
+	`<meta content=‘nofollow, noindex’ name=‘robots’>`:             none,
+	`<meta name=”robots”content=”nofollow, noindex”>`:              none,
+	`<meta name="robots” content="nofollow, noindex”>`:             none,
+	`<meta name="“robots”" content="“noindex”">`:                   noindex,
+	`<meta name=&#8221;robots&#8221; content=&quot;noindex&quot;>`: noindex,
+	`<meta name=\"robots\" content=\"nofollow, noindex\">`:         none,
+	"<meta name=\x93robots\x94 content=\x93nofollow, noindex\x94>": none,
+	`<meta name="robots" content="noindex”><p>none of it`:          noindex,
+	`<meta name="robots" content="noindex><link rel="icon">`:       noindex,
+	`<meta name=”robots” content=”max-snippet: 5, noindex”>`:       {MaxSnippet: limit(5), NoIndex: true},
+	`<meta name="robots" content="max-snippet:1`:                   {},
+
+	// Text that only looks like a tag.
+	"<!-- " + noindexTag + " -->":                      {},
+	"<script>write('" + noindexTag + "')</script>":     {},
+	"<style>/* " + noindexTag + " */</style>":          {},
+	"<textarea>" + noindexTag + "</textarea>":          {},
+	"<title>" + noindexTag + "</title>":                {},
+	"<svg></svg><title>" + noindexTag + "</title>":     {},
+	"<svg><script>" + noindexTag + "</script></svg>":   {},
+	"<noscript><!-- " + noindexTag + " --></noscript>": {},
+	"<p title='" + noindexTag + "'>":                   {},
+	html.EscapeString(noindexTag):                      {},
+
+	// Tags that the tokenizer would take for text.
+	"<noscript>" + noindexTag + "</noscript>":               noindex,
+	"<NOSCRIPT><noscript>" + strings.ToUpper(noindexTag):    noindex,
+	"<noscript><meta><iframe></noscript>" + noindexTag:      noindex,
+	"<svg><title/></svg>" + noindexTag:                      noindex,
+	"<svg><style/><script href='a.js'/></svg>" + noindexTag: noindex,
+	"<svg><svg></svg><title>Icon</svg>" + noindexTag:        noindex,
+	`<script src="a.js"/>` + noindexTag:                     noindex,
+}
+
+func TestBodies(t *testing.T) {
+	for body, want := range bodies {
+		if got := readBody(t, body); got != want {
+			t.Errorf("%s:\n got %+v\nwant %+v", body, got, want)
+		}
+	}
+}
+
+func TestUTF16(t *testing.T) {
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		body, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(noindexTag)
+		if got := readBody(t, body); got != noindex || err != nil {
+			t.Errorf("got %+v, %v", got, err)
+		}
+	}
+}
+
+func FuzzBody(f *testing.F) {
+	for body := range bodies {
+		f.Add(body)
+	}
+	f.Fuzz(func(t *testing.T, body string) {
+		want := readBody(t, body)
+		got, sources, err := Explain(nil, iotest.OneByteReader(strings.NewReader(body)), "FooBot")
+		var sum Directives
+		for _, source := range sources {
+			sum.add(source.Directives)
+		}
+		if got != want || sum != want || err != nil {
+			t.Errorf("Read gives %+v; byte by byte, Explain gives %+v, %v, with sources that add up to %+v", want, got, err, sum)
+		}
+		if !readBody(t, noindexTag+body).NoIndex {
+			t.Error("what follows a noindex undid it")
+		}
+	})
+}

@@ -1,0 +1,160 @@
+package page
+
+// A list of rules is read as words, and whatever is not a word separates them.
+// So commas, spaces and stray quotes are all alike, and no mistake can hide the
+// rule after it. Only a colon or an equals sign says more: it ties a word to the
+// next. In
+//
+//	foo:bar, max-image-preview:none BadBot: noindex
+//
+// foo is unknown, none is a value, and BadBot is an agent because a rule follows.
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/robots/robots/internal/ascii"
+)
+
+// plainRules are the rules without a value, by their squeezed names.
+var plainRules = map[string]Directives{
+	"all":             {},
+	"index":           {},
+	"follow":          {},
+	"none":            {NoIndex: true, NoFollow: true},
+	"noindex":         {NoIndex: true},
+	"nofollow":        {NoFollow: true},
+	"nosnippet":       {NoSnippet: true},
+	"noarchive":       {NoArchive: true},
+	"nocache":         {NoArchive: true},
+	"noimageindex":    {NoImageIndex: true},
+	"notranslate":     {NoTranslate: true},
+	"indexifembedded": {IndexIfEmbedded: true},
+	"noai":            {NoAI: true},
+	"noimageai":       {NoImageAI: true},
+}
+
+// parseRule reads the rule w, given the word after it. One with a bad value asks nothing.
+func parseRule(w, value word) (d Directives, takesValue, known bool) {
+	// A comma ends the rule, and a typographer's dash before a 1 means -1.
+	if value.gap != ":" && strings.ContainsAny(value.gap, ",–—−") {
+		value = word{}
+	}
+	switch name := squeeze(w.text); name {
+	case "maxsnippet":
+		d.MaxSnippet = parseLimit(value.text)
+		d.NoSnippet = d.MaxSnippet == Limit{Max: 0, Set: true}
+	case "maxvideopreview":
+		d.MaxVideoPreview = parseLimit(value.text)
+	case "maximagepreview":
+		d.MaxImagePreview = Preview(max(0, slices.Index(previewNames, value.text)))
+	case "aitraining":
+		if p := parsePermission(value.text); p != DisallowExtended {
+			d.AITraining = p
+		}
+	case "aigrounding":
+		d.AIGrounding = parsePermission(value.text)
+	case "unavailableafter":
+		d.UnavailableAfter = parseDate(value.onward)
+	case "no":
+		if value.gap == " " {
+			d, known = plainRules[name+value.text]
+		}
+		return d, false, known
+	default:
+		d, known = plainRules[name]
+		return d, false, known
+	}
+	return d, true, true
+}
+
+func isRule(w word) bool {
+	_, _, known := parseRule(w, w.next())
+	return known
+}
+
+// squeeze makes no-index, no_index and noindex one name.
+func squeeze(name string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(name, "-", ""), "_", "")
+}
+
+func parseLimit(value string) Limit {
+	n, err := strconv.Atoi(value)
+	if n < 0 || errors.Is(err, strconv.ErrSyntax) {
+		return Limit{}
+	}
+	return Limit{Max: n, Set: true}
+}
+
+func parsePermission(value string) Permission {
+	return Permission(max(0, slices.Index(permissionNames, squeeze(value))))
+}
+
+// parseList returns what a header line or a tag's content asks of the crawler
+// with these names. Only in a header does "agent:" limit the rules after it.
+func parseList(list string, names []string, inHeader bool) (total Directives) {
+	var (
+		applies = true // the rules here are for this crawler
+		named   bool   // it was named since the last rule, as in "FooBot/1.2, BarBot:"
+		isValue bool   // w belongs to the word before it
+	)
+	for next := firstWord(ascii.ToLower(strings.Join(strings.Fields(list), " "))); next.text != ""; {
+		w := next
+		next = w.next()
+		if rule, takesValue, known := parseRule(w, next); known {
+			applies = applies || named // its colon may be missing
+			// Of the rules, only none is ever a value as well.
+			if applies && !(isValue && w.text == "none") {
+				total.add(rule)
+			}
+			named, isValue = false, takesValue && !strings.Contains(next.gap, ",")
+			continue
+		}
+		named = named || w.text == "x-robots-tag" || slices.ContainsFunc(names, w.startsName)
+		tie := strings.Trim(next.gap, " )")
+		isAgent := strings.HasPrefix(tie, ":") && (named || inHeader && !strings.Contains(tie, ",") && isRule(next))
+		if isAgent {
+			applies, named = named, false
+		}
+		isValue = !isAgent && (tie == ":" || tie == "=")
+	}
+	return total
+}
+
+// A word is a place in a list. Its text is empty at the end.
+type word struct {
+	gap    string // what separates it from the word before
+	text   string
+	onward string // the list from this word on
+}
+
+// firstWord finds a name, a number or a lone *.
+func firstWord(list string) word {
+	start := 0
+	for start < len(list) && !isNameByte(list[start]) && list[start] != '*' {
+		start++
+	}
+	end := min(start+1, len(list))
+	for end < len(list) && list[start] != '*' && (isNameByte(list[end]) || isDecimalPoint(list, end)) {
+		end++
+	}
+	return word{gap: list[:start], text: list[start:end], onward: list[start:]}
+}
+
+func (w word) next() word { return firstWord(w.onward[len(w.text):]) }
+
+// startsName reports whether name, which may be several words, stands whole at w.
+func (w word) startsName(name string) bool {
+	rest, ok := strings.CutPrefix(w.onward, name)
+	return ok && (rest == "" || !isNameByte(rest[0]))
+}
+
+func isNameByte(c byte) bool {
+	return ascii.IsLetter(c) || ascii.IsDigit(c) || c == '-' || c == '_'
+}
+
+func isDecimalPoint(s string, i int) bool {
+	return s[i] == '.' && i+1 < len(s) && ascii.IsDigit(s[i+1])
+}
