@@ -1,0 +1,209 @@
+package fetch
+
+// Nothing here is dialled or looked up: the web is a map, and the network is pipes.
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+func follow(t *testing.T, chain ...string) error {
+	web := redirects{}
+	for i, to := range chain[1:] {
+		web[chain[i]] = to
+	}
+	_, err := Client{Base: web}.Robots(t.Context(), chain[0])
+	return err
+}
+
+func TestInwardHostsAreRefused(t *testing.T) {
+	for host := range strings.FieldsSeq(`
+		localhost LOCALHOST:8080 localhost. app.localhost a.b.LocalHost. ｌｏｃａｌｈｏｓｔ
+		127.0.0.1 127.9.9.9:81 １２７。０。０。１ 10.0.0.1 172.16.0.1 172.31.255.255 192.168.1.1
+		169.254.1.1 0.0.0.0 0.1.2.3 100.64.0.0 100.127.255.255
+		[::1] [::] [0:0:0:0:0:0:0:1] [fc00::1] [FD12::1] [fe80::1] [fe80::1%25eth0] [fec0::1] [ff02::1]
+		[::ffff:127.0.0.1] [::ffff:6440:1] [::10.0.0.1] [64:ff9b::10.0.0.1] [64:ff9b:1::1]
+		127.1 2130706433 0x7f000001 0X7F.1 0177.0.0.1 127.0.0.01 127.0.0.1. 0 1.0x 8.8.2056`) {
+		if err := follow(t, "http://a.example/", "http://"+host+"/"); !errors.Is(err, ErrInward) {
+			t.Errorf("redirect to %s: got %v, want ErrInward", host, err)
+		}
+	}
+}
+
+func TestPublicHostsPass(t *testing.T) {
+	for host := range strings.FieldsSeq(`
+		b.example b.example. intranet localhost.example notlocalhost 127.0.0.1.example 3com.example a.cafe bücher.example
+		192.0.2.1 172.32.0.1 100.63.255.255 100.128.0.0 [2001:db8::1] [::ffff:192.0.2.1] [64:ff9b::192.0.2.1]`) {
+		if err := follow(t, "http://a.example/", "http://"+host+"/"); err != nil {
+			t.Errorf("redirect to %s: %v", host, err)
+		}
+	}
+}
+
+func TestWhoChoseTheHost(t *testing.T) {
+	for chain, want := range map[string]error{
+		"http://127.0.0.1/":                                     nil,
+		"http://127.1/ https://127.1:8443/":                     nil,
+		"http://localhost/ http://10.0.0.1/ http://127.0.0.1/":  nil,
+		"http://localhost/ http://a.example/ http://localhost/": ErrInward,
+		"http://192.0.2.1/ http://10.0.0.1/":                    ErrInward,
+		"http://3221225985/ http://10.0.0.1/":                   ErrInward, // 192.0.2.1
+	} {
+		if err := follow(t, strings.Fields(chain)...); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", chain, err, want)
+		}
+	}
+}
+
+func TestBaseCannotDisguiseTheSender(t *testing.T) {
+	web := redirects{"http://a.example/": "http://10.0.0.1/"}
+	client := Client{Base: transportFunc(func(req *http.Request) (*http.Response, error) {
+		resp, err := web.RoundTrip(req)
+		resp.Request = &http.Request{URL: &url.URL{Scheme: "http", Host: "localhost"}}
+		return resp, err
+	})}
+	if _, err := (&http.Client{Transport: client}).Get("http://a.example/"); !errors.Is(err, ErrInward) {
+		t.Errorf("got %v, want ErrInward", err)
+	}
+}
+
+// pipes stands in for DNS and sockets beneath the default transport.
+type pipes struct {
+	web redirects
+
+	mu        sync.Mutex
+	addresses map[string][]string // for each name, the answers to successive look-ups; the last repeats
+	served    []string
+}
+
+type pipeEnd struct {
+	net.Conn
+	peer netip.AddrPort
+}
+
+func (p pipeEnd) RemoteAddr() net.Addr { return net.TCPAddrFromAddrPort(p.peer) }
+
+func (p *pipes) dial(dialer *net.Dialer, _ context.Context, network, address string) (net.Conn, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	name, port, _ := net.SplitHostPort(address)
+	answers := p.addresses[name]
+	if len(answers) > 1 {
+		p.addresses[name] = answers[1:]
+	}
+	address = net.JoinHostPort(answers[0], port)
+	if dialer.Control != nil {
+		if err := dialer.Control(network, address, nil); err != nil {
+			return nil, &net.OpError{Op: "dial", Net: network, Err: err}
+		}
+	}
+	near, far := net.Pipe()
+	go p.serve(far)
+	return pipeEnd{near, netip.MustParseAddrPort(address)}, nil
+}
+
+func (p *pipes) serve(conn net.Conn) {
+	defer conn.Close()
+	for requests := bufio.NewReader(conn); ; {
+		req, err := http.ReadRequest(requests)
+		if err != nil {
+			return
+		}
+		target := "http://" + req.Host + req.URL.Path
+		p.mu.Lock()
+		p.served = append(p.served, target)
+		p.mu.Unlock()
+		head := "HTTP/1.1 200 OK"
+		if location, ok := p.web[target]; ok {
+			head = "HTTP/1.1 302 Found\r\nLocation: " + location
+		}
+		io.WriteString(conn, head+"\r\nContent-Length: 0\r\n\r\n")
+	}
+}
+
+// usePipes puts a small mock internet beneath the default transport.
+func usePipes(t *testing.T, proxy *url.URL, web redirects) *pipes {
+	p := &pipes{web: web, addresses: map[string][]string{
+		"a.example":      {"192.0.2.1"},
+		"b.example":      {"2001:db8::1"},
+		"fickle.example": {"192.0.2.2", "10.0.0.2"},
+		"wiki.example":   {"10.0.0.3"},
+		"docs.example":   {"10.0.0.4"},
+		"proxy.example":  {"10.0.0.5"},
+	}}
+	saved := defaultNetwork
+	defaultNetwork = newNetwork(http.ProxyURL(proxy), p.dial)
+	t.Cleanup(func() {
+		Client{}.CloseIdleConnections()
+		defaultNetwork = saved
+	})
+	return p
+}
+
+func TestDialGuard(t *testing.T) {
+	p := usePipes(t, nil, redirects{
+		"http://a.example/public":   "http://b.example/",
+		"http://a.example/private":  "http://wiki.example/secret",
+		"http://a.example/fickle":   "http://fickle.example/",
+		"http://fickle.example/":    "http://fickle.example:81/secret",
+		"http://wiki.example/self":  "/",
+		"http://wiki.example/docs":  "http://docs.example/",
+		"http://wiki.example/round": "http://a.example/private",
+	})
+	for _, step := range []struct {
+		url  string
+		want error
+	}{
+		{"http://a.example/public", nil},
+		{"http://wiki.example/self", nil}, // leaves an idle connection, which the next must not use
+		{"http://a.example/private", ErrInward},
+		{"http://a.example/fickle", ErrInward},
+		{"http://wiki.example/docs", nil},
+		{"http://wiki.example/round", ErrInward},
+	} {
+		if _, err := (Client{}).Robots(t.Context(), step.url); !errors.Is(err, step.want) {
+			t.Errorf("%s: got %v, want %v", step.url, err, step.want)
+		}
+	}
+	if _, err := (Client{}).Robots(WithSteered(t.Context()), "http://wiki.example/secret"); !errors.Is(err, ErrInward) {
+		t.Errorf("steered from the start: got %v, want ErrInward", err)
+	}
+	if slices.ContainsFunc(p.served, func(u string) bool { return strings.HasSuffix(u, "/secret") }) {
+		t.Errorf("served %q", p.served)
+	}
+}
+
+func TestReusedContextConfersNoTrust(t *testing.T) {
+	usePipes(t, nil, redirects{"http://a.example/": "http://wiki.example/"})
+	resp, _, err := Client{}.Get(t.Context(), "http://wiki.example/")
+	if err != nil {
+		t.Fatal(err)
+	}
+	resp.Body.Close()
+	if _, err := (Client{}).Robots(resp.Request.Context(), "http://a.example/"); !errors.Is(err, ErrInward) {
+		t.Errorf("got %v, want ErrInward", err)
+	}
+}
+
+func TestProxyDials(t *testing.T) {
+	usePipes(t, &url.URL{Scheme: "http", Host: "proxy.example:3128"}, redirects{
+		"http://a.example/name":    "http://b.example/",
+		"http://a.example/address": "http://10.0.0.1/",
+	})
+	if _, err := (Client{}).Robots(t.Context(), "http://a.example/name"); err != nil {
+		t.Errorf("a proxy on a private address: %v", err)
+	}
+	if _, err := (Client{}).Robots(t.Context(), "http://a.example/address"); !errors.Is(err, ErrInward) {
+		t.Errorf("a private address through a proxy: got %v, want ErrInward", err)
+	}
+}
