@@ -43,23 +43,27 @@ type search struct {
 
 // best returns the highest rank among the rules that match t.
 func (g *Group) best(t *target) rank {
-	s := search{target: t}
 	var ix *index
 	if len(g.rules) > manyRules {
 		ix = g.index.get(verdictsBeforeIndex, g.buildIndex)
 	}
+	return g.search(&search{target: t}, ix)
+}
+
+// search tries the candidates from ix or, if that is nil, from all the rules.
+func (g *Group) search(s *search, ix *index) rank {
 	if ix != nil {
-		ix.visit(g, &s)
+		ix.visit(g, s)
 	} else {
-		lacks := t.lacks
-		for i, r := range g.rules {
-			if r.traits&lacks == 0 {
-				g.try(i, &s)
+		lacks := s.lacks
+		for i := range g.rules {
+			if g.rules[i].traits&lacks == 0 {
+				g.try(i, s)
 			}
 		}
 	}
 	if s.spent > searchBudget {
-		g.sweep(t, func(i int) { s.best = max(s.best, g.rank(i, g.pattern(i))) })
+		g.sweep(s.target, func(i int) { s.best = max(s.best, g.rank(i, g.pattern(i))) })
 	}
 	return s.best
 }

@@ -132,19 +132,20 @@ func (r *respeller) target(path []byte) target {
 
 // hasDotSegment reports whether a respelt path has a "." or ".." segment.
 func hasDotSegment(path []byte) bool {
-	if !bytes.Contains(path, []byte("/.")) {
-		return false
-	}
-	path, _, _ = bytes.Cut(path, []byte("?"))
-	for segment := range bytes.SplitSeq(path, []byte("/")) {
-		if isDotSegment(segment) {
-			return true
+	for at := 0; ; at++ {
+		skip := bytes.IndexByte(path[at:], '.')
+		if skip < 0 {
+			return false
+		}
+		if at += skip; path[at-1] != '/' {
+			continue
+		}
+		after := bytes.TrimPrefix(path[at+1:], []byte("."))
+		if len(after) == 0 || after[0] == '/' || after[0] == '?' {
+			return bytes.IndexByte(path[:at], '?') < 0
 		}
 	}
-	return false
 }
-
-func isDotSegment(segment []byte) bool { return string(segment) == "." || string(segment) == ".." }
 
 // resolve returns r.written without its dot segments (RFC 3986 5.2.4).
 // path.Clean would also drop doubled and final slashes.
@@ -152,7 +153,7 @@ func (r *respeller) resolve() []byte {
 	path, _, _ := bytes.Cut(r.written, []byte("?"))
 	resolved, endsInDots := r.resolved[:0], false
 	for segment := range bytes.SplitSeq(path[1:], []byte("/")) {
-		if endsInDots = isDotSegment(segment); !endsInDots {
+		if endsInDots = string(segment) == "." || string(segment) == ".."; !endsInDots {
 			resolved = append(append(resolved, '/'), segment...)
 		} else if len(segment) == len("..") {
 			resolved = resolved[:max(bytes.LastIndexByte(resolved, '/'), 0)]

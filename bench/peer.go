@@ -1,0 +1,95 @@
+package main
+
+// This library against temoto/robotstxt, on the same files.
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/robots/robots"
+	"github.com/temoto/robotstxt"
+)
+
+// A result says how many times better than the peer we did.
+type result struct {
+	measure string
+	ratio   float64
+}
+
+func (s *site) ours(urls int) *robots.Group {
+	group := robots.ParseBytes(s.file).Group(agent)
+	for _, url := range s.urls[:min(urls, len(s.urls))] {
+		group.Allowed(url)
+	}
+	return group
+}
+
+func (s *site) theirs(urls int) *robotstxt.Group {
+	data, _ := robotstxt.FromBytes(s.file)
+	group := data.FindGroup(agent)
+	for _, path := range s.paths[:min(urls, len(s.paths))] {
+		group.Test(path)
+	}
+	return group
+}
+
+// visitAll visits every site, and keeps the groups.
+func visitAll[G any](sites []site, visit func(*site, int) G) []G {
+	groups := make([]G, len(sites))
+	for i := range sites {
+		groups[i] = visit(&sites[i], urlsPerSite)
+	}
+	return groups
+}
+
+func countURLs(sites []site) (n float64) {
+	for _, s := range sites {
+		n += float64(len(s.urls))
+	}
+	return n
+}
+
+func (b bench) peer(sites []site) (results []result) {
+	files := float64(len(sites))
+	b.header(fmt.Sprintf("Mean over %d files", len(sites)), "temoto", "robots", "Ratio")
+	report := func(measure string, cost []float64, count float64, format func(float64) string) {
+		results = append(results, result{measure, cost[0] / cost[1]})
+		b.row(measure, format(cost[0]/count), format(cost[1]/count), times(cost[0]/cost[1]))
+	}
+	visits := func(urls int) []float64 {
+		return b.compare(func() {
+			for i := range sites {
+				sites[i].theirs(urls)
+			}
+		}, func() {
+			for i := range sites {
+				sites[i].ours(urls)
+			}
+		})
+	}
+	report("First verdict", visits(1), files, duration)
+	report("A visit of 16 URLs", visits(urlsPerSite), files, duration)
+
+	theirs, ours := visitAll(sites, (*site).theirs), visitAll(sites, (*site).ours)
+	later := func() {
+		for i, group := range ours {
+			for _, url := range sites[i].urls {
+				group.Allowed(url)
+			}
+		}
+	}
+	report("A later verdict", b.compare(func() {
+		for i, group := range theirs {
+			for _, path := range sites[i].paths {
+				group.Test(path)
+			}
+		}
+	}, later), countURLs(sites), duration)
+
+	report("Live heap of a used Group", []float64{
+		heldBy(func() []*robotstxt.Group { return visitAll(sites, (*site).theirs) }),
+		heldBy(func() []*robots.Group { return visitAll(sites, (*site).ours) }),
+	}, files, func(bytes float64) string { return fmt.Sprintf("%.0f B", bytes) })
+	fmt.Fprintf(b.out, "\nAllocations in %.0f later verdicts: %.0f\n", countURLs(sites), testing.AllocsPerRun(3, later))
+	return results
+}

@@ -1,0 +1,33 @@
+package robots
+
+import "fmt"
+
+// Strategies returns a function that searches g for a URL in every way that it
+// can be searched, whatever its size, and reports if they do not agree.
+func Strategies(g *Group) func(url string) error {
+	ix := g.buildIndex()
+	return func(url string) error {
+		var r respeller
+		rest, refusal := cutOrigin(url)
+		if refusal.Refused() || r.respell(splitQuery(rest)).Refused() {
+			return nil
+		}
+		t := r.target(r.written)
+		want := g.best(&t)
+		for _, ix := range []*index{nil, ix} {
+			for _, spent := range []int64{-1 << 62, searchBudget + 1} {
+				if got := g.search(&search{target: &t, spent: spent}, ix); got != want {
+					return fmt.Errorf("indexed %t, swept %t: rank %x, want %x", ix != nil, spent > 0, got, want)
+				}
+			}
+		}
+		return nil
+	}
+}
+
+// Built reports which of its lazy parts g has.
+func Built(g *Group) (index, sweepers bool) { return g.index.value.Load() != nil, g.sweepers != nil }
+
+// BuildIndex and BuildSweepers give g its lazy parts now.
+func BuildIndex(g *Group)    { g.index.value.Store(g.buildIndex()) }
+func BuildSweepers(g *Group) { g.sweep(&target{}, func(int) {}) }
