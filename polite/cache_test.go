@@ -1,0 +1,231 @@
+package polite_test
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"net/http"
+	"net/url"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/polite"
+)
+
+// everywhere returns a Transport to a web in which every URL answers with file.
+func everywhere(file string) *polite.Transport {
+	return &polite.Transport{Agent: "ExampleBot", Base: transportFunc(func(*http.Request) (*http.Response, error) {
+		return reply{body: file}.response(), nil
+	})}
+}
+
+func numbered(i int) *url.URL {
+	return &url.URL{Scheme: "https", Host: "site" + strconv.Itoa(i) + ".example", Path: "/"}
+}
+
+func TestOneEntryForEachOrigin(t *testing.T) {
+	inWeb(t, "", func(t *testing.T, w *web) {
+		const location = "http://xn--bcher-kva.example/robots.txt"
+		w.serve(location, reply{body: slow})
+		hosts := strings.Fields(`bücher.example BÜCHER.example XN--bcher-kva.example xn--bcher-kva.example
+			bücher.example:80 bücher.example:080 bücher.example: me:pw@bücher.example`)
+		for range 2 {
+			for _, host := range hosts {
+				want(t, w.check("http://"+host+"/private"), polite.ErrDisallowed)
+				want(t, w.get("http://"+host+"/"), nil)
+			}
+		}
+		w.wantArrivals(location, 0)
+		w.wantClock(time.Duration(2*len(hosts)-1) * 10 * time.Second)
+		for _, other := range []string{"https://bücher.example", "http://bücher.example:81", "http://www.bücher.example"} {
+			want(t, w.check(other+"/private"), nil)
+		}
+	})
+}
+
+func TestLeastRecentlyUsedIsEvicted(t *testing.T) {
+	inWeb(t, rules, func(t *testing.T, w *web) {
+		w.CacheSize = 20 << 10
+		for i := range 100 {
+			want(t, w.Check(t.Context(), numbered(i)), nil)
+			want(t, w.check(home), nil)
+		}
+		want(t, w.Check(t.Context(), numbered(99)), nil)
+		want(t, w.Check(t.Context(), numbered(0)), nil)
+		w.wantArrivals(robotsTxt, 0)
+		w.wantArrivals(numbered(99).String()+"robots.txt", 0)
+		w.wantArrivals(numbered(0).String()+"robots.txt", 0, 0)
+	})
+}
+
+func TestFileLargerThanTheCacheIsFetchedOnce(t *testing.T) {
+	inWeb(t, rules, func(t *testing.T, w *web) {
+		w.CacheSize = 1
+		want(t, w.get(home), nil)
+		want(t, w.get(home), nil)
+		w.wantArrivals(robotsTxt, 0)
+	})
+}
+
+func TestEvictionJumpsNoDelay(t *testing.T) {
+	for name, use := range map[string]func(*web, string) error{"RoundTrip": (*web).get, "Wait": (*web).wait} {
+		for _, file := range []string{slow, rules + "Request-rate: 1/10\n"} {
+			t.Run(name, func(t *testing.T) {
+				inWeb(t, file, func(t *testing.T, w *web) {
+					w.CacheSize, w.MinDelay = 1, time.Second
+					want(t, use(w, home), nil)
+					for i := range 3 {
+						time.Sleep(time.Second)
+						want(t, use(w, numbered(i).String()), nil)
+						want(t, w.check(home), nil)
+					}
+					w.wantClock(3 * time.Second) // the other origins' first pages did not wait
+					want(t, use(w, home), nil)
+					w.wantClock(10 * time.Second)
+					w.wantArrivals(robotsTxt, 0, 1, 2, 3)
+				})
+			})
+		}
+	}
+}
+
+func TestOriginInUseIsNotEvicted(t *testing.T) {
+	inWeb(t, "", func(t *testing.T, w *web) {
+		w.CacheSize = 1
+		w.serve(robotsTxt, reply{body: slow, after: 2 * time.Second})
+		together(4, func(i int) {
+			time.Sleep(time.Duration(i) * time.Second)
+			want(t, w.Check(t.Context(), numbered(i)), nil)
+			want(t, w.get(home), nil)
+		})()
+		w.wantArrivals(robotsTxt, 0)
+		w.wantArrivals(home, 2, 12, 22, 32)
+	})
+}
+
+func TestCachedCheckAddsNoAllocation(t *testing.T) {
+	transport, group := everywhere(rules), robots.ParseBytes([]byte(rules)).Group()
+	for _, page := range []string{"https://a.example/some/page?q=1", "https://A.example:443/", "https://bücher.example/"} {
+		u := parse(page)
+		matcher := testing.AllocsPerRun(100, func() { group.AllowedURL(u) })
+		if allocs := testing.AllocsPerRun(100, func() {
+			if err := transport.Check(t.Context(), u); err != nil {
+				t.Fatal(err)
+			}
+		}); allocs > matcher {
+			t.Errorf("%s: %v allocations, and AllowedURL makes %v", page, allocs, matcher)
+		}
+	}
+}
+
+func liveBytes() int {
+	runtime.GC()
+	runtime.GC() // the second empties the pools
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+func repeatLines(n int, format string) string {
+	var file strings.Builder
+	for i := range n {
+		fmt.Fprintf(&file, format, i)
+	}
+	return "User-agent: *\n" + file.String()
+}
+
+func TestCacheSizeBoundsMemory(t *testing.T) {
+	const limit = 2 << 20
+	path := strings.Repeat("0123456789abcdef-sort=print-view", 40)
+	badCertificates := &polite.Transport{Agent: "ExampleBot", Base: transportFunc(func(*http.Request) (*http.Response, error) {
+		return nil, &tls.CertificateVerificationError{UnverifiedCertificates: []*x509.Certificate{{Raw: make([]byte, 8000)}}}
+	})}
+	for name, test := range map[string]struct {
+		transport       *polite.Transport
+		origins, checks int // several checks let a large Group build its indexes
+		err             error
+	}{
+		"empty":        {everywhere(""), 5000, 1, nil},
+		"small":        {everywhere(slow), 5000, 1, nil},
+		"ordinary":     {everywhere(repeatLines(100, "Disallow: /catalogue/section-%d/\n")), 600, 10, nil},
+		"short rules":  {everywhere(repeatLines(1000, "Allow:/%x\n")), 100, 10, nil},
+		"agents":       {everywhere(repeatLines(1000, "useragent:%x\nallow:\n")), 100, 1, nil},
+		"records":      {everywhere("User-agent: *\n" + strings.Repeat("a:\n", 3000)), 100, 1, nil},
+		"rates":        {everywhere(repeatLines(500, "Request-rate:1/%d\n")), 100, 1, nil},
+		"escapes":      {everywhere(repeatLines(50, "Disallow: /%d"+strings.Repeat("é", 100)+"\n")), 150, 10, nil},
+		"wildcards":    {everywhere(repeatLines(500, "Disallow: /*%d-print-view*sort=\n")), 30, 10, nil},
+		"certificates": {badCertificates, 1000, 1, polite.ErrUnreachable},
+	} {
+		test.transport.CacheSize = limit
+		before := liveBytes()
+		for i := range test.origins {
+			// An entry must not keep the long text that its host was cut from.
+			u := parse(numbered(i).String() + path)
+			for range test.checks {
+				want(t, test.transport.Check(t.Context(), u), test.err)
+			}
+		}
+		if held := liveBytes() - before; held > limit || held < limit/10 {
+			t.Errorf("%s: the cache holds %d bytes, and its limit is %d", name, held, limit)
+		}
+		runtime.KeepAlive(test.transport)
+	}
+}
+
+// BenchmarkCheck compares a cached Check with its parts: Check should cost no
+// more than AllowedURL plus twice ClockLockMap.
+func BenchmarkCheck(b *testing.B) {
+	file := repeatLines(20, "Disallow: /section-%d/\n")
+	u := parse("https://www.example.com/articles/2027/01/robots?page=2")
+	b.Run("Check", func(b *testing.B) {
+		transport, ctx := everywhere(file), b.Context()
+		transport.Check(ctx, u)
+		b.ReportAllocs()
+		for b.Loop() {
+			if err := transport.Check(ctx, u); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+	b.Run("AllowedURL", func(b *testing.B) {
+		group := robots.ParseBytes([]byte(file)).Group("ExampleBot")
+		for b.Loop() {
+			group.AllowedURL(u)
+		}
+	})
+	b.Run("ClockLockMap", func(b *testing.B) {
+		var mu sync.Mutex
+		expiries := map[string]time.Time{strings.Clone(u.Host): time.Now().Add(day)}
+		for b.Loop() {
+			mu.Lock()
+			expires := expiries[u.Host]
+			mu.Unlock()
+			if time.Now().After(expires) {
+				b.Fatal("expired")
+			}
+		}
+	})
+}
+
+// BenchmarkMillionOrigins reports the live heap as a default cache meets ever
+// more origins, each of which is sent a page.
+func BenchmarkMillionOrigins(b *testing.B) {
+	for b.Loop() {
+		transport := everywhere(rules + "Crawl-delay: 0.001\n")
+		before := liveBytes()
+		for i := 1; i <= 1_000_000; i++ {
+			if _, err := transport.RoundTrip(&http.Request{URL: numbered(i)}); err != nil {
+				b.Fatal(err)
+			}
+			if i == 10_000 || i == 100_000 || i%500_000 == 0 {
+				b.ReportMetric(float64(liveBytes()-before)/(1<<20), fmt.Sprintf("MiB@%04dk", i/1000))
+			}
+		}
+		runtime.KeepAlive(transport)
+	}
+}

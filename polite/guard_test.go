@@ -1,0 +1,71 @@
+package polite_test
+
+// Nothing here is dialled or looked up. Package fetch tests which hosts are
+// inward and how addresses are checked; these tests are of what a crawler sees.
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/robots/robots/internal/fetch"
+	"github.com/robots/robots/polite"
+)
+
+func TestRedirectsInward(t *testing.T) {
+	for _, target := range []string{"http://localhost/", "http://ＬocalHost/robots.txt", "http://10.0.0.1/", "http://[::1]/", "http://127.1/"} {
+		inWeb(t, "", func(t *testing.T, w *web) {
+			w.serve(home, redirect(target))
+			w.serve("http://b.example/robots.txt", redirect(target))
+			want(t, w.get(home), polite.ErrDisallowed)
+			want(t, w.get("http://b.example/"), polite.ErrUnreachable)
+			for _, a := range w.log() {
+				if host := a.req.URL.Host; host != "a.example" && host != "b.example" {
+					t.Errorf("requested %s", a.req.URL)
+				}
+			}
+		})
+	}
+}
+
+func TestCallersOwnURLsAreNotGuarded(t *testing.T) {
+	inWeb(t, "", func(t *testing.T, w *web) {
+		w.serve("http://localhost/", redirect("http://localhost:8080/"))
+		w.serve("http://localhost:8080/", redirect("http://10.0.0.1/"))
+		want(t, w.get("http://localhost/"), nil)
+		w.wantArrivals("http://10.0.0.1/", 0)
+	})
+}
+
+// dialGuard refuses steered requests for host, as the default Base does for a
+// name with a private address.
+func dialGuard(w *web, host string) http.RoundTripper {
+	return transportFunc(func(req *http.Request) (*http.Response, error) {
+		if steered, _ := fetch.Inspect(req); steered && req.URL.Host == host {
+			time.Sleep(time.Second)
+			return nil, fetch.ErrInward
+		}
+		return w.answer(req)
+	})
+}
+
+func TestRedirectToAPrivateName(t *testing.T) {
+	inWeb(t, "", func(t *testing.T, w *web) {
+		const wiki = "http://wiki.example/"
+		w.Base = dialGuard(w, "wiki.example")
+		w.serve(home, redirect(wiki))
+
+		// Not even robots.txt is fetched for the redirect.
+		want(t, w.get(home), polite.ErrDisallowed)
+		w.wantArrivals(wiki + "robots.txt")
+
+		// A caller who names the host is not refused, even by way of a shared fetch.
+		wait := together(1, func(int) { want(t, w.get(home), polite.ErrDisallowed) })
+		want(t, w.get(wiki), nil)
+		wait()
+
+		// Its cached file does not open the way for the redirect.
+		want(t, w.get(home), polite.ErrDisallowed)
+		w.wantArrivals(wiki, 2)
+	})
+}

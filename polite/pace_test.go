@@ -1,0 +1,300 @@
+package polite_test
+
+import (
+	"context"
+	"math/rand/v2"
+	"net/http"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/robots/robots/polite"
+)
+
+const slow = rules + "Crawl-delay: 10\n"
+
+var shortLived = http.Header{"Cache-Control": {"max-age=60"}}
+
+func TestDelayIsTheSlowestAskedFor(t *testing.T) {
+	for _, test := range []struct {
+		lines    string
+		minDelay time.Duration
+		want     float64
+	}{
+		{"", 0, 0},
+		{"", -time.Second, 0},
+		{"", 3 * time.Second, 3},
+		{"Crawl-delay: 2.5", time.Second, 2.5},
+		{"Crawl-delay: 2.5", 3 * time.Second, 3},
+		{"Request-rate: 6/1m", 0, 10},
+		{"Crawl-delay: 2\nRequest-rate: 1/5", 0, 5},
+		{"Crawl-delay: 7\nRequest-rate: 1/5", 0, 7},
+		{"Request-rate: 1/5 2300-0100\nRequest-rate: 1/50 1200-1300", 0, 5}, // the fake clock starts at midnight
+		{"User-agent: OtherBot\nCrawl-delay: 5\nRequest-rate: 1/5", 0, 0},
+	} {
+		t.Run(test.lines, func(t *testing.T) {
+			inWeb(t, rules+test.lines, func(t *testing.T, w *web) {
+				w.MinDelay = test.minDelay
+				together(3, func(int) { want(t, w.get(home), nil) })()
+				w.wantArrivals(home, 0, test.want, 2*test.want)
+			})
+		})
+	}
+}
+
+func TestPagesStartADelayApartInOrder(t *testing.T) {
+	inWeb(t, "", func(t *testing.T, w *web) {
+		w.serve(robotsTxt, reply{body: slow})
+		w.serve(home+"0", reply{after: 25 * time.Second})
+		together(4, func(i int) { want(t, w.get(home+strconv.Itoa(i)), nil) })()
+		for i := range 4 {
+			w.wantArrivals(home+strconv.Itoa(i), float64(10*i))
+		}
+	})
+}
+
+func TestIdleTimeEarnsNoBurst(t *testing.T) {
+	inWeb(t, slow, func(t *testing.T, w *web) {
+		want(t, w.get(home), nil)
+		time.Sleep(100 * time.Second)
+		together(2, func(int) { want(t, w.get(home), nil) })()
+		w.wantArrivals(home, 0, 100, 110)
+	})
+}
+
+func TestOtherOriginsNeverWait(t *testing.T) {
+	inWeb(t, slow, func(t *testing.T, w *web) {
+		w.MinDelay = time.Second
+		wait := together(3, func(int) { want(t, w.get(home), nil) })
+		for _, other := range []string{"http://b.example/", "https://a.example/", "http://a.example:81/"} {
+			want(t, w.get(other), nil)
+		}
+		w.wantClock(0)
+		wait()
+	})
+}
+
+func TestRefusalsAndChecksTakeNoTurn(t *testing.T) {
+	inWeb(t, slow, func(t *testing.T, w *web) {
+		want(t, w.get(robotsTxt), nil)
+		want(t, w.get(private), polite.ErrDisallowed)
+		want(t, w.check(home), nil)
+		want(t, w.get(home), nil)
+		want(t, w.get(private), polite.ErrDisallowed)
+		want(t, w.check(home), nil)
+		want(t, w.get(robotsTxt), nil)
+		w.wantClock(0)
+	})
+}
+
+func TestCancelledCallersJustLeave(t *testing.T) {
+	inWeb(t, slow, func(t *testing.T, w *web) {
+		w.MaxWait = day
+		want(t, w.get(home), nil)
+		ctx, cancel := context.WithCancel(t.Context())
+		quitters := together(200, func(i int) {
+			if i%2 == 0 {
+				want(t, w.getContext(ctx, home), context.Canceled)
+			} else {
+				want(t, w.Wait(ctx, parse(home)), context.Canceled)
+			}
+			w.wantClock(3 * time.Second)
+		})
+		stayer := together(1, func(int) { want(t, w.get(home), nil) })
+		time.Sleep(3 * time.Second)
+		cancel()
+		quitters()
+		stayer()
+		want(t, w.wait(home), nil)
+		w.wantClock(20 * time.Second)
+		w.wantArrivals(home, 0, 10)
+	})
+}
+
+func TestOnlySameOriginHopsSkipTheWait(t *testing.T) {
+	inWeb(t, slow, func(t *testing.T, w *web) {
+		w.serve(home+"same", redirect("http://A.example:80/again"))
+		w.serve("http://A.example:80/again", redirect(home))
+		w.serve("https://a.example/", redirect(home))
+		want(t, w.get(home+"same"), nil)
+		want(t, w.get("https://a.example/"), nil)
+
+		// A request for robots.txt has had no turn to pass on.
+		w.serve(robotsTxt, redirect(home))
+		want(t, w.get(robotsTxt), nil)
+		w.wantArrivals(home, 0, 10, 20)
+	})
+}
+
+func TestTooSoonCountsTheQueue(t *testing.T) {
+	for _, test := range []struct {
+		name             string
+		maxWait, timeout time.Duration
+		admitted         int
+	}{
+		{"a minute by default", 0, 0, 7},
+		{"MaxWait", 25 * time.Second, 0, 3},
+		{"never sleep", -1, 0, 1},
+		{"half of Client.Timeout", 0, 40 * time.Second, 3},
+		{"just under", 0, 40*time.Second - 2, 2},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			inWeb(t, slow, func(t *testing.T, w *web) {
+				w.MaxWait, w.client.Timeout = test.maxWait, test.timeout
+				wait := together(test.admitted, func(int) { want(t, w.get(home), nil) })
+				for range 2 {
+					got := want(t, w.get(home), polite.ErrTooSoon)
+					if wait := time.Until(got.RetryAt); wait != time.Duration(test.admitted)*10*time.Second {
+						t.Errorf("retry in %v", wait)
+					}
+				}
+				w.wantClock(0)
+				wait()
+			})
+		})
+	}
+}
+
+func TestHugeDelayIsNeverShortened(t *testing.T) {
+	inWeb(t, rules+"Crawl-delay: 99999999999999999999\n", func(t *testing.T, w *web) {
+		want(t, w.get(home), nil)
+		time.Sleep(400 * day)
+		if got := want(t, w.get(home), polite.ErrTooSoon); time.Until(got.RetryAt) < 200*365*day {
+			t.Errorf("RetryAt is %v", got.RetryAt)
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), 3*day)
+		defer cancel()
+		want(t, w.Wait(ctx, parse(home)), context.DeadlineExceeded)
+	})
+}
+
+func TestRulesAreCheckedAgainAfterTheSleep(t *testing.T) {
+	for _, test := range []struct {
+		file string
+		err  error
+		at   time.Duration
+	}{
+		{"User-agent: *\nDisallow: /\n", polite.ErrDisallowed, 60},
+		{rules + "Crawl-delay: 100\n", nil, 100},
+		{rules + "Crawl-delay: 1000\n", polite.ErrTooSoon, 60},
+		{rules, nil, 60},
+	} {
+		inWeb(t, "", func(t *testing.T, w *web) {
+			w.MaxWait = 2 * time.Minute
+			w.serve(robotsTxt, reply{body: rules + "Crawl-delay: 90\n", header: shortLived})
+			want(t, w.get(home), nil)
+			w.serve(robotsTxt, reply{body: test.file})
+			want(t, w.get(home), test.err)
+			w.wantClock(test.at * time.Second)
+		})
+	}
+}
+
+func TestWaitReleasesCallersADelayApart(t *testing.T) {
+	inWeb(t, slow, func(t *testing.T, w *web) {
+		w.MaxWait = -1 // so a request that does not go straight out fails
+		together(10, func(i int) {
+			want(t, w.wait(home), nil)
+			w.wantClock(time.Duration(i) * 10 * time.Second)
+			want(t, w.get(home), nil)
+		})()
+	})
+}
+
+func TestWaitCountsFromTheRequestThatFollowed(t *testing.T) {
+	inWeb(t, slow, func(t *testing.T, w *web) {
+		w.MaxWait = -1
+		together(3, func(int) {
+			want(t, w.wait(home), nil)
+			time.Sleep(time.Second)
+			want(t, w.get(home), nil)
+		})()
+		w.wantArrivals(home, 1, 12, 23)
+	})
+}
+
+func TestWaitGrantsNothing(t *testing.T) {
+	inWeb(t, slow, func(t *testing.T, w *web) {
+		for range 5 {
+			want(t, w.wait(home), nil)
+		}
+		together(5, func(int) { want(t, w.get(home), nil) })()
+		w.wantArrivals(home, 40, 50, 60, 70, 80)
+	})
+}
+
+func TestWaitGivesWayToQueuedRequests(t *testing.T) {
+	inWeb(t, slow, func(t *testing.T, w *web) {
+		want(t, w.get(home), nil)
+		waiter := together(1, func(int) {
+			want(t, w.wait(home), nil)
+			w.wantClock(40 * time.Second)
+		})
+		together(3, func(int) { want(t, w.get(home), nil) })()
+		waiter()
+		w.wantArrivals(home, 0, 10, 20, 30)
+	})
+}
+
+func TestWaitChecksAgain(t *testing.T) {
+	inWeb(t, "", func(t *testing.T, w *web) {
+		w.serve(robotsTxt, reply{body: rules + "Crawl-delay: 3600\n", header: shortLived})
+		want(t, w.get(home), nil)
+		w.serve(robotsTxt, reply{body: "User-agent: *\nDisallow: /\n"})
+		want(t, w.wait(home), polite.ErrDisallowed)
+		w.wantClock(time.Minute)
+	})
+}
+
+// Whatever mixture of calls, cancellations, refreshes and evictions there is,
+// no disallowed page is sent and no two pages of an origin are too close.
+func TestPacingUnderChurn(t *testing.T) {
+	inWeb(t, "", func(t *testing.T, w *web) {
+		const origins = 6
+		w.CacheSize = 1
+		site := func(i int) string { return "http://" + strconv.Itoa(i) + ".example/" }
+		for i := range origins {
+			w.serve(site(i)+"robots.txt", reply{body: slow, header: shortLived, after: time.Duration(i) * time.Second})
+		}
+		var wg sync.WaitGroup
+		for worker := range uint64(12) {
+			wg.Go(func() {
+				random := rand.New(rand.NewPCG(worker, 1))
+				for range 150 {
+					time.Sleep(time.Duration(random.IntN(15)) * time.Second)
+					ctx, cancel := context.WithCancel(t.Context())
+					timer := time.AfterFunc(time.Duration(random.IntN(30))*time.Second, cancel)
+					switch page := site(random.IntN(origins)); random.IntN(5) {
+					case 0:
+						w.Wait(ctx, parse(page))
+					case 1:
+						w.getContext(ctx, page+"private")
+					default:
+						w.getContext(ctx, page)
+					}
+					timer.Stop()
+					cancel()
+				}
+			})
+		}
+		wg.Wait()
+		time.Sleep(time.Minute) // for abandoned fetches
+
+		last, pages := map[string]time.Duration{}, 0
+		for _, a := range w.log() {
+			u := a.req.URL
+			if u.Path == "/robots.txt" {
+				continue
+			}
+			if before, ok := last[u.Host]; u.Path != "/" || ok && a.at-before < 10*time.Second {
+				t.Errorf("%s at %v, after a page at %v", u, a.at, before)
+			}
+			last[u.Host] = a.at
+			pages++
+		}
+		if pages < 300 {
+			t.Errorf("only %d pages were sent", pages)
+		}
+	})
+}
