@@ -78,7 +78,11 @@ func (r *reader) readMeta(z *html.Tokenizer, raw []byte, line int) {
 	var addressed bool
 	for more := true; more; {
 		var key, value []byte
-		switch key, value, more = z.TagAttr(); {
+		key, value, more = z.TagAttr()
+		if !addressed && len(value) == 0 && endsInName(content) {
+			key, value = []byte("name"), key
+		}
+		switch {
 		case string(key) == "name":
 			var name []byte
 			name, value = cutQuotes(value)
@@ -96,6 +100,13 @@ func (r *reader) readMeta(z *html.Tokenizer, raw []byte, line int) {
 	if addressed {
 		r.add(Source{Line: line, Text: string(raw), Directives: parseList(string(content), r.names, false)})
 	}
+}
+
+// endsInName reports whether an unclosed quote ran on to the one that opens the
+// tag's name, as in content="noindex” name="robots”.
+func endsInName(content []byte) bool {
+	const name = " name="
+	return ascii.EqualFold(content[max(0, len(content)-len(name)):], name)
 }
 
 // readUnclosedMeta takes the token that the page ended in. That is a whole meta

@@ -53,6 +53,10 @@ var bodies = map[string]Directives{
 	`<meta name="robots" content="noindex><link rel="icon">`:       noindex,
 	`<meta name=”robots” content=”max-snippet: 5, noindex”>`:       {MaxSnippet: limit(5), NoIndex: true},
 	`<meta name="robots" content="max-snippet:1`:                   {},
+	`<meta name="robots” content="none”>`:                          none,
+	`<meta content="noindex” name="robots”>`:                       noindex,
+	`<meta content="noindex name="robots">`:                        noindex,
+	`<meta content="noindex name="BadBot">`:                        {},
 
 	// Text that only looks like a tag.
 	"<!-- " + noindexTag + " -->":                      {},

@@ -118,7 +118,8 @@ func parseList(list string, names []string, inHeader bool) (total Directives) {
 		if isAgent {
 			applies, named = named, false
 		}
-		isValue = !isAgent && (tie == ":" || tie == "=")
+		// A broken quote can leave a tag's own "content=" in its list.
+		isValue = !isAgent && (tie == ":" || tie == "=" && w.text != "content")
 	}
 	return total
 }
