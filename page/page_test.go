@@ -2,6 +2,7 @@ package page
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"reflect"
@@ -95,5 +96,12 @@ func TestEveryFieldHasARule(t *testing.T) {
 		if value.IsZero() && field.Name != "Truncated" {
 			t.Errorf("nothing sets %s", field.Name)
 		}
+	}
+}
+
+func TestValuesPrintAsWritten(t *testing.T) {
+	got := fmt.Sprintf("%q", []fmt.Stringer{PreviewUnset, PreviewStandard, Preview(9), NotStated, DisallowExtended})
+	if want := `["" "standard" "" "" "disallowextended"]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
