@@ -1,0 +1,226 @@
+package lint
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/robots/robots"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// brief returns "line severity code" for each finding.
+func brief(findings []Finding) string {
+	var lines []string
+	for _, f := range findings {
+		lines = append(lines, fmt.Sprint(f.Line, " ", f.Severity, " ", f.Code))
+	}
+	return strings.Join(lines, "; ")
+}
+
+func TestSoundLines(t *testing.T) {
+	for _, line := range []string{
+		"Disallow:", "DISALLOW : /a", "Disallow: /a # b /c", "Disallow: /a# a comment", "Disallow: *.pdf$",
+		"Disallow: /wiki/Sitemap:Help", "Disallow: /*?filter[type]=", "Disallow: /odata?$filter=", "Disallow: /a(1).pdf",
+		"Disallow: /*a|b", "Disallow: /report.*", "Disallow: /می\u200cخواهم", "Disallow: /café", "Disallow: /s",
+		"Disallow: /*.json", "Disallow: /admin/js/", "Disallow: /*.sql$", "Disallow: /INSTALL.sqlite.txt",
+		"Disallow: /products/backup-software", "Disallow: /.environment", "Allow: /backup/", "# caf\xe9 \u200b <html>",
+		"User-agent: Sogou web spider", "User-agent: Linguee Bot", "User-agent: HTTrack [NC,OR]", "User-agent: foobot*",
+		"User-agent: WebAuto/3.40 (Win98; I)", "Sitemap: HTTPS://example.com/a,b.xml", "Crawl-delay: 0.5", "Host: example.com",
+		"Clean-param: ref /a", "Request-rate: 1/10s", "Visit-time: 0100-0800", "Content-Usage: train-ai=n",
+		"Content-Signal: search=yes, ai-train=no", "License: https://example.com/l.xml", "ACAP-crawler: *", "\x1a",
+	} {
+		if got := Check([]byte(star + line)); got != nil {
+			t.Errorf("%q: %+v", line, got)
+		}
+	}
+}
+
+func TestFaultyLines(t *testing.T) {
+	for _, test := range []struct{ line, want, fix string }{
+		{"Disallow: a/ # b", "error no-leading-slash", "Disallow: /a/ # b"},
+		{"Disallow: login.php", "error no-leading-slash", "Disallow: /login.php"},
+		{"Disallow: ?sort=", "error no-leading-slash", "Disallow: /*?sort="},
+		{"Disallow: “/a”", "error no-leading-slash", "Disallow: /a"},
+		{`Disallow: ""`, "error no-leading-slash", ""},
+		{"Disallow: https://example.com/a?b", "error full-url", "Disallow: /a?b"},
+		{"Disallow: shop.example.com/*", "error full-url", ""},
+		{"Disallow: /a, /b", "error space-in-path", "Disallow: /a\nDisallow: /b"},
+		{"Disallow: /a b", "warning space-in-path", "Disallow: /a%20b"},
+		{"Disallow: /aAllow: /b", "error joined-lines", "Disallow: /a\nAllow: /b"},
+		{"Disallow: Disallow: /b", "error joined-lines", "Disallow: /b"},
+		{"Disallow: /a#b", "warning fragment", ""},
+		{"Allow: /#!/a", "error fragment", ""},
+		{"Disallow: /a$b", "warning not-a-regexp", ""},
+		{`Disallow: /a\.b`, "error not-a-regexp", ""},
+		{"Disallow: /[0-9]+", "error not-a-regexp", ""},
+		{"Disallow: /*.(gif|png)$", "error not-a-regexp", ""},
+		{"Disallow: ^/a", "error not-a-regexp", ""},
+		{"Dis\u200ballow: /a", "error invisible-character", "Disallow: /a"},
+		{"Disallow:\u00a0/a", "error invisible-character", "Disallow: /a"},
+		{"\ufeffDisallow: /a", "error invisible-character", "Disallow: /a"},
+		{"Disallow: /a\x00b", "error invisible-character", "Disallow: /ab"},
+		{"Disallow: /caf\xe9", "error not-utf8", ""},
+		{"Disalow: /a", "warning misspelt", "Disallow: /a"},
+		{"Disalloww: /a", "error misspelt", "Disallow: /a"},
+		{"Dis allow: /a", "error misspelt", "Disallow: /a"},
+		{"Request-rat: 1/5", "warning misspelt", "Request-rate: 1/5"},
+		{"Disallow /a", "warning missing-colon", "Disallow: /a"},
+		{"Disallow=/a", "error missing-colon", "Disallow: /a"},
+		{"Disallow：/a", "error missing-colon", "Disallow: /a"},
+		{"User agent FooBot", "error missing-colon", "User-agent: FooBot"},
+		{"Allow all robots", "warning unknown-line", ""},
+		{"Colour: blue", "warning unknown-line", ""},
+		{"<!-- cached -->", "warning unknown-line", ""},
+		{"https://example.com/sitemap.xml", "warning unknown-line", "Sitemap: https://example.com/sitemap.xml"},
+		{"User-agent:", "error agent-name", ""},
+		{"User-agent: a, b/1.0", "error agent-name", "User-agent: a\nUser-agent: b/1.0"},
+		{"User-agent: Googlebot Bingbot", "error agent-name", "User-agent: Googlebot\nUser-agent: Bingbot"},
+		{"User-agent: *bot*", "error agent-name", ""},
+		{`User-agent: "FooBot"`, "error agent-name", "User-agent: FooBot"},
+		{"User-agent: Mozilla/5.0 (compatible; FooBot/1)", "warning agent-name", "User-agent: FooBot"},
+		{"Sitemap: /s.xml", "error bad-value", ""},
+		{"Sitemap:", "warning bad-value", ""},
+		{"Sitemap: http://a.test/1, http://a.test/2", "error bad-value", "Sitemap: http://a.test/1\nSitemap: http://a.test/2"},
+		{"Crawl-delay: soon", "error bad-value", ""},
+		{"Request-rate: 10", "error bad-value", ""},
+		{"Visit-time: 2500-0100", "error bad-value", ""},
+		{"Content-Usage: Train-AI=n", "error bad-value", ""},
+		{"NOINDEX: /a", "error noindex", ""},
+		{"Disallow: /backup-2019/", "warning sensitive-path", ""},
+		{"Disallow: /app/.env", "warning sensitive-path", ""},
+		{"Disallow: /*.css$", "warning blocks-assets", ""},
+		{"Disallow: /*", "warning blocks-everything", ""},
+	} {
+		got := Check([]byte(star + test.line))
+		if brief(got) != "2 "+test.want || got[0].Fix != test.fix || got[0].Source != test.line {
+			t.Errorf("%q: got %+v, want %s with fix %q", test.line, got, test.want, test.fix)
+		}
+		if again := Check([]byte(star + test.fix)); again != nil {
+			t.Errorf("the fix %q is faulty: %+v", test.fix, again)
+		}
+	}
+}
+
+func TestFiles(t *testing.T) {
+	for _, test := range []struct{ name, src, want string }{
+		{"empty", "", ""},
+		{"page", "<!DOCTYPE html>\n<html>\nColour: blue\nDisallow: x\n</html>", "1 error html"},
+		{"rules in a page", "<pre>\nUser-agent: *\nDisallow: /a\n</pre>\nwords", "1 error html"},
+		{"binary", "\x1f\x8b\x08\x00\nab\n\x00", "1 error not-utf8"},
+		{"above every group", "Disallow: /a\nCrawl-delay: 1\nSitemap: https://a.test/s", "1 error outside-group; 2 error outside-group"},
+		{"merged", "User-agent: a\nCrawl-delay: 1\n\nUser-agent: b\nDisallow: /", "1 error merged-groups"},
+		{"merged by a sitemap", "User-agent: a\nSitemap: https://a.test/s\nUser-agent: b\nDisallow: /", "1 error merged-groups"},
+		{"merged with everyone", "User-agent: a\nCrawl-delay: 1\nUser-agent: *\nDisallow: /a", "1 warning merged-groups"},
+		{"merged with itself", "User-agent: a\nCrawl-delay: 1\nUser-agent: A\nDisallow: /", ""},
+		{"merged with no rules", "User-agent: a\nCrawl-delay: 1\nUser-agent: b\nDisallow:", ""},
+		{"blank lines", "User-agent: a\n\nDisallow: /a\n\nDisallow: /b", "3 note blank-line"},
+		{"blank between groups", "User-agent: a\nDisallow: /\n\n# b\nUser-agent: b\nDisallow: /\n\nHost: a.test", ""},
+		{"engine shut out", "User-agent: bingbot\nDisallow: /", "2 warning blocks-everything"},
+		{"stray among Allows", star + "Disallow: /\nAllow: /ajax.php", "2 warning blocks-everything"},
+		{"home page open", star + "Disallow: /\nAllow: /$", ""},
+		{"assets opened again", star + "Disallow: /css/\nAllow: /css/*.css", ""},
+		{"repeated", star + "Disallow: /é\nDisallow: /%c3%a9", "3 warning no-effect"},
+		{"tied across groups", star + "Allow: /\n" + star + "Disallow: /", "4 warning no-effect"},
+		{"beaten by a wildcard", star + "Allow: /a.gif$\nDisallow: /*****.gif", "2 warning no-effect"},
+		{"beaten for one agent only", star + "User-agent: a\nDisallow: /a\nUser-agent: a\nAllow: /a", ""},
+	} {
+		if got := brief(Check([]byte(test.src))); got != test.want {
+			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
+		}
+	}
+}
+
+func TestSavedForms(t *testing.T) {
+	const src = "User-agent: *\n\nDisallow: é\n"
+	want := Check([]byte(src))
+	for _, saved := range []string{"\ufeff" + src, strings.ReplaceAll(src, "\n", "\r\n"), strings.ReplaceAll(src, "\n", "\r")} {
+		if diff := cmp.Diff(want, Check([]byte(saved))); diff != "" {
+			t.Errorf("%q:\n%s", saved, diff)
+		}
+	}
+	for bom, rest := range map[unicode.BOMPolicy]string{unicode.UseBOM: "; " + brief(want), unicode.IgnoreBOM: ""} {
+		wide, _ := unicode.UTF16(unicode.LittleEndian, bom).NewEncoder().Bytes([]byte(src))
+		if got := brief(Check(wide)); got != "1 error not-utf8"+rest {
+			t.Errorf("UTF-16: %s", got)
+		}
+	}
+}
+
+func TestTooLarge(t *testing.T) {
+	const last = "\nDisallow: /a"
+	full := star + strings.Repeat("#", robots.MaxSize-len(star)-len(last)) + last
+	for more, want := range map[string]string{"": "", "b": "3 error too-large", "\nAllow: /b": "4 error too-large"} {
+		if got := brief(Check([]byte(full + more))); got != want {
+			t.Errorf("with %q more: got %q, want %q", more, got, want)
+		}
+	}
+}
+
+func TestResponse(t *testing.T) {
+	const home, text = "https://example.com/robots.txt", "Text/Plain; charset=utf-8"
+	for _, test := range []struct {
+		response Response
+		want     string
+	}{
+		{Response{home, nil, 200, text, []byte(star)}, ""},
+		{Response{home, nil, 204, "", nil}, ""},
+		{Response{home, []string{"https://www.example.com/robots.txt"}, 200, text, nil}, "0 note redirect"},
+		{Response{home, nil, 200, "text/html", []byte("Noindex: /")}, "0 warning content-type; 1 error noindex"},
+		{Response{home, nil, 200, "text/html", []byte("<html>")}, "1 error html"},
+		{Response{"https://example.com/blog/robots.txt", nil, 200, text, nil}, "0 error wrong-location"},
+		{Response{"https://example.com/Robots.txt", nil, 200, text, nil}, "0 error wrong-location"},
+		{Response{home, nil, 301, "", nil}, "0 error redirect"},
+		{Response{home, nil, 403, "", []byte("<html>")}, "0 warning status"},
+		{Response{home, nil, 404, "", nil}, "0 warning status"},
+		{Response{home, nil, 429, "", nil}, "0 error status"},
+		{Response{home, nil, 503, "", nil}, "0 error status"},
+	} {
+		if got := brief(test.response.Check()); got != test.want {
+			t.Errorf("%+v: got %q, want %q", test.response, got, test.want)
+		}
+	}
+}
+
+func TestEveryCodeIsDocumented(t *testing.T) {
+	docs, err := os.ReadFile("../docs/lint.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, code := range Codes() {
+		if !strings.Contains(string(docs), "| `"+string(code)+"` |") {
+			t.Errorf("docs/lint.md has no row for %s", code)
+		}
+	}
+}
+
+// confirmFindings checks what holds for the findings of any file.
+func confirmFindings(src []byte, findings []Finding) error {
+	file := robots.ParseBytes(src)
+	for _, f := range findings {
+		if f.Line < 1 || f.Message == "" || !slices.Contains(Codes(), f.Code) {
+			return fmt.Errorf("malformed: %+v", f)
+		}
+		if f.URL == "" {
+			continue
+		}
+		d := file.Group(asAgent(f.Agent)).Explain(f.URL)
+		if d.Reason != robots.Matched && f.Code != NoEffect || f.Code == NoEffect && d.Rule.Line == f.Line || f.Code != NoEffect && d.Allowed {
+			return fmt.Errorf("the matcher says %+v of %+v", d, f)
+		}
+	}
+	return nil
+}
+
+func FuzzCheck(f *testing.F) {
+	f.Add([]byte("User-agent: a, b\nCrawl-delay: x\n\nUser agent *\nUser-agent: c\nDisallow: /\nAllow: /\nDisallow: http://a/b c#d"))
+	f.Add([]byte("\xff\xfeA\x00<html>\nDisallow: /a$b Allow: /[0-9]\u200b"))
+	f.Fuzz(func(t *testing.T, src []byte) {
+		if err := confirmFindings(src, Check(src)); err != nil {
+			t.Error(err)
+		}
+	})
+}

@@ -1,0 +1,127 @@
+package lint
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/robots/robots"
+)
+
+func TestDiffSame(t *testing.T) {
+	for name, files := range map[string][2]string{
+		"reordered":       {star + "Allow: /*.js\nDisallow: /a*b", star + "Disallow: /a*b\nAllow: /*.js"},
+		"respelt":         {star + "Disallow: /café/%7e", "user agent: *\r\nDISALOW /caf%c3%a9/~* # same"},
+		"redundant":       {star + "Disallow: /a", star + "Disallow: /a\nDisallow: /a/*.pdf$\nAllow: /b"},
+		"under wildcards": {star + "Disallow: /*.pdf", star + "Disallow: /*.pdf\nDisallow: /a/*/b.pdf$"},
+		"regrouped":       {"User-agent: a\nUser-agent: b\nDisallow: /", "User-agent: B/1\nDisallow: /\nUser-agent: a\nDisallow: /"},
+		"named as before": {star + "Disallow: /a", star + "User-agent: a\nDisallow: /a"},
+		"always allowed":  {star, star + "Disallow: /robots.txt$"},
+		"never matching":  {"", star + "Disallow: a\nDisallow:"},
+		"sitemap order":   {"Sitemap: a\nSitemap: b", "Sitemap: b\nSitemap: a\nSitemap: a"},
+		"delay spelling":  {star + "Crawl-delay: 1", star + "Crawl-delay: 1.0"},
+	} {
+		if report := Diff([]byte(files[0]), []byte(files[1])); !report.Same() {
+			t.Errorf("%s: %+v", name, report)
+		}
+	}
+}
+
+func TestDiffExamples(t *testing.T) {
+	var crowded strings.Builder
+	for _, c := range urlBytes {
+		fmt.Fprintf(&crowded, "Allow: /a%s\n", strings.NewReplacer("*", "%2A", "$", "%24").Replace(string(c)))
+	}
+	crowded.WriteString("Allow: /a$\n")
+	for _, test := range []struct {
+		name, before, after string
+		want                []string
+	}{
+		{"anchor dropped", "Disallow: /a$", "Disallow: /a", []string{"/ax"}},
+		{"star adds length", "Allow: /\nDisallow: /", "Allow: /\nDisallow: /*", []string{"/"}},
+		{"robots.txt", "", "Disallow: /robots.txt", []string{"/robots.txtx"}},
+		{"double slash", "", "Disallow: //a", []string{"https://example.com//a"}},
+		{"dot files", "", "Disallow: /.\nAllow: /.$", []string{"/.x"}},
+		{"a pair of wildcards", "Disallow: /*.pdf\nAllow: /a*b", "Disallow: /*.pdf\nAllow: /a***b", []string{"/ax.pdfxb"}},
+		{"escaped query", "Disallow: /*/s", "Disallow: /*/s\nDisallow: /*/s?q", []string{"/?%2Fs?q"}},
+		{"every byte taken", crowded.String(), crowded.String() + "Disallow: /a", nil},
+		{"one byte left", "", strings.Replace(crowded.String(), "/a;", "/a;$", 1) + "Disallow: /a", []string{"/a;x"}},
+	} {
+		report := Diff([]byte(star+test.before), []byte(star+test.after))
+		var got []string
+		for _, access := range report.Access {
+			for _, c := range access.Changes {
+				got = append(got, c.URL)
+			}
+		}
+		if !slices.Equal(got, test.want) || report.Same() != (test.want == nil) {
+			t.Errorf("%s: got %+v, want %q", test.name, report, test.want)
+		}
+	}
+}
+
+func TestDiffAdmitsDoubt(t *testing.T) {
+	// Any example of this rule is longer than the matcher takes.
+	const before = star
+	long := "Disallow: /" + strings.Repeat("c", robots.MaxURLSize)
+	want := &Report{Access: []Access{{Agents: []string{"*"}, Unproven: []Edit{{true, Citation{long, []int{2}}}}}}}
+	if diff := cmp.Diff(want, Diff([]byte(before), []byte(before+long))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func hostile(t *testing.T, name string) []byte {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("reads 500 KiB files")
+	}
+	for _, file := range hostileFiles {
+		if file.name == name {
+			return []byte(file.make())
+		}
+	}
+	t.Fatalf("no file %q", name)
+	return nil
+}
+
+func TestPlainRulesFitTheBudget(t *testing.T) {
+	src := hostile(t, "dense rules")
+	report := Diff(src, bytes.ReplaceAll(src, []byte("/z"), []byte("/y")))
+	if want := 2 * strings.Count(string(src), "Allow"); report.Unfinished != nil || len(report.Access[0].Changes) != want {
+		t.Errorf("got %d changes, want %d; unfinished: %q", len(report.Access[0].Changes), want, report.Unfinished)
+	}
+}
+
+func TestRunningOutIsReported(t *testing.T) {
+	for _, name := range []string{"long wildcards", "many words"} {
+		src := hostile(t, name)
+		if !slices.ContainsFunc(Check(src), func(f Finding) bool { return f.Code == Incomplete }) {
+			t.Errorf("%s: Check does not say that it stopped", name)
+		}
+		report := Diff(src, edited(src))
+		if !slices.Contains(report.Unfinished, everyone) || !cmp.Equal(report, Diff(src, edited(src))) {
+			t.Errorf("%s: Diff does not say that it stopped, or varies", name)
+		}
+		if err := confirm(src, edited(src), report); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func FuzzDiff(f *testing.F) {
+	f.Add("Disallow: /a*b\nAllow: /a", "Disallow: /*?/$\nUser-agent: a b\nAllow: */%2A", "a", "/a?%2F")
+	f.Add("Disallow: /a\nAllow: /*%2F", "Disallow: /a\nDisallow: /a?/\nAllow: /*%2F", "b", "/a?%2F")
+	f.Fuzz(func(t *testing.T, oldRules, newRules, agent, url string) {
+		before, after := []byte(star+oldRules), []byte(star+newRules)
+		report := Diff(before, after)
+		if err := confirm(before, after, report); err != nil {
+			t.Error(err)
+		}
+		if report.Same() && robots.ParseBytes(before).Group(agent).Allowed(url) != robots.ParseBytes(after).Group(agent).Allowed(url) {
+			t.Error("called the same")
+		}
+	})
+}

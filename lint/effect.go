@@ -1,0 +1,150 @@
+package lint
+
+// Faults in what the rules add up to.
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/robots/robots"
+)
+
+// searchEngines are the crawlers that a site seldom means to shut out. Many shut
+// out regional engines on purpose.
+var searchEngines = []string{everyone, "Googlebot", "Bingbot"}
+
+// assets are common places for CSS and scripts. A rule that blocks one counts
+// only if it has the clue, since Disallow: /s was not written for /static/.
+var assets = []struct{ url, clue string }{
+	{"/style.css", ".css"},
+	{"/app.js", ".js"},
+	{"/css/style.css", "css"},
+	{"/js/app.js", "js"},
+	{"/styles/style.css", "styles"},
+	{"/stylesheets/style.css", "stylesheets"},
+	{"/javascript/app.js", "javascript"},
+	{"/javascripts/app.js", "javascript"},
+	{"/assets/style.css", "assets"},
+	{"/assets/css/style.css", "assets"},
+	{"/assets/js/app.js", "assets"},
+	{"/static/style.css", "static"},
+	{"/static/css/style.css", "static"},
+	{"/static/js/app.js", "static"},
+	{"/_next/static/chunks/main.js", "_next"},
+	{"/wp-includes/js/jquery/jquery.min.js", "/wp-"},
+	{"/wp-content/themes/site/style.css", "/wp-"},
+}
+
+// checkReach reports the rules that keep search engines from the site or its assets.
+func (c *checker) checkReach() {
+	reported := map[int]bool{}
+	for _, name := range searchEngines {
+		engine := c.outline.lookup(name)
+		if engine == nil {
+			continue
+		}
+		p, who := engine.policy, name
+		if name == everyone {
+			who = "every crawler that the file does not name"
+		}
+		if rule, ok := blocksAll(p); ok {
+			if !reported[rule.Line] {
+				f := c.report(c.at(rule.Line), Warning, BlocksEverything, "%s is shut out of the site%s", who, exceptions(p))
+				f.Agent, f.URL, reported[rule.Line] = name, "/", true
+			}
+			continue
+		}
+		for _, asset := range assets {
+			decision, ok := p.judge(asset.url)
+			if rule := decision.Rule; ok && !decision.Allowed && !reported[rule.Line] && strings.Contains(rule.Pattern, asset.clue) {
+				f := c.report(c.at(rule.Line), Warning, BlocksAssets, "%s is kept from CSS or scripts, which search engines need to render pages", who)
+				f.Agent, f.URL, reported[rule.Line] = name, asset.url, true
+			}
+		}
+	}
+}
+
+// blocksAll returns the rule by which p blocks the home page and whatever no longer rule matches.
+func blocksAll(p *policy) (robots.Rule, bool) {
+	home, ok := p.judge("/")
+	if !ok || home.Allowed {
+		return robots.Rule{}, false
+	}
+	rule := p.set.find(everything).Rule
+	return rule, !rule.Allow
+}
+
+func exceptions(p *policy) string {
+	all := p.set.find(everything)
+	if slices.ContainsFunc(p.entries, func(e *entry) bool { return e.Allow && e.outranks(all) }) {
+		return ", but for what Allow rules open"
+	}
+	return ""
+}
+
+// A defeat is a rule that outranks another wherever that one matches, for one policy.
+type defeat struct {
+	by     *entry
+	policy *policy
+}
+
+// checkEffect reports the rules that decide nothing for any crawler that obeys them.
+func (c *checker) checkEffect() {
+	defeats, decides := map[*entry]defeat{}, map[int]bool{}
+	unchecked := map[*group]bool{}
+	done := map[*policy]bool{}
+	for _, crawler := range c.outline.crawlers {
+		p := crawler.policy
+		if done[p] {
+			continue
+		}
+		done[p] = true
+		if !p.compile() {
+			for _, g := range p.groups {
+				unchecked[g] = true
+			}
+			continue
+		}
+		for _, e := range p.entries {
+			if decides[e.Line] {
+				continue
+			}
+			if by := p.set.strongest(e.shape); by.Line == e.Line {
+				decides[e.Line] = true
+			} else if _, ok := defeats[e]; !ok {
+				defeats[e] = defeat{by, p}
+			}
+		}
+	}
+	for _, d := range c.lines {
+		if g := c.outline.groups[d.Line]; g != nil && !unchecked[g] {
+			for i, e := range g.entries {
+				if how, ok := defeats[e]; ok && !decides[e.Line] && (i == 0 || g.entries[i-1].Line != e.Line) {
+					c.reportDefeat(e, how)
+				}
+			}
+		}
+	}
+}
+
+func (c *checker) reportDefeat(e *entry, how defeat) {
+	d, by := c.at(e.Line), how.by
+	switch {
+	case by.Allow == e.Allow && by.shape == e.shape:
+		c.report(d, Warning, NoEffect, "the rule never decides: line %d says the same", by.Line)
+		return
+	case by.Allow == e.Allow:
+		c.report(d, Warning, NoEffect, "the rule never decides: the one on line %d matches all that it does", by.Line)
+		return
+	}
+	why := "is longer"
+	if by.length == e.length {
+		why = "is as long, and Allow wins a tie"
+	}
+	f := c.report(d, Warning, NoEffect, "the rule never decides: the %s on line %d matches all that it does and %s",
+		c.at(by.Line).Kind, by.Line, why)
+	url := e.shape.example()
+	if decision, ok := how.policy.judge(url); ok && decision.Allowed != e.Allow {
+		f.Agent, f.URL = how.policy.agent, url
+	}
+}

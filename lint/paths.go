@@ -1,0 +1,126 @@
+package lint
+
+// Faults in the value of an Allow or a Disallow.
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/ascii"
+)
+
+var (
+	// A host is told from a file name, such as login.php, by www or its ending.
+	urlOrigin = regexp.MustCompile(`(?i)^(https?://[^/?]*|www\.[\w.-]+|[\w.-]+\.(com|org|net|edu|gov)\b(\.[a-z]{2}\b)?)`)
+	// Brackets around a word are no class: filter[type] is a common parameter.
+	regexpSyntax = regexp.MustCompile(`^\^|\\|\[\^[^\]]+\]|\[[\w-]*(0-9|1-9|a-z|A-Z|a-f|A-F)[\w-]*\]|\[\w+\][+{]|\([\w.-]+(\|[\w.-]+)+\)`)
+	// A $ that starts a word, as in ?$filter=, or stands in a query is the site's own.
+	literalDollar = regexp.MustCompile(`\?.*\$\w|[/*,=&]\$[\w({]`)
+)
+
+// checkPath reports the first reason why a rule does not match what it seems to.
+func (c *checker) checkPath(d robots.Directive) {
+	path := d.Value
+	if path == "" {
+		return
+	}
+	rooted := ruleOf(d).Length() > 0
+	paths := severalPaths(path)
+	switch {
+	case paths != nil:
+		c.report(d, Error, SpaceInPath, "a rule holds one path, so this matches none of them; give each its own line").
+			Fix = withValues(d, paths...)
+	case !rooted && urlOrigin.MatchString(path):
+		c.report(d, Error, FullURL, "a rule is a path, so one with a host never matches; each host has its own robots.txt").
+			Fix = guessRule(d, path[len(urlOrigin.FindString(path)):])
+	case strings.ContainsAny(path, `^\[(`) && regexpSyntax.MatchString(path):
+		c.report(d, Error, NotARegexp, "%s is matched as it stands: a rule has only * for any text and a final $ for the end",
+			quote(regexpSyntax.FindString(path)))
+	case !rooted:
+		c.report(d, Error, NoLeadingSlash, "the rule never matches, as every path starts with /").
+			Fix = guessRule(d, strings.Trim(path, `"'“”‘’`))
+	case strings.Contains(path[:len(path)-1], "$") && !literalDollar.MatchString(path):
+		c.report(d, Warning, NotARegexp, "$ means the end of the URL only as the last character; here it matches a dollar sign")
+	case strings.ContainsAny(path, " \t"):
+		c.report(d, Warning, SpaceInPath, "a URL has %%20 for a space, and Google does not match one with the other").
+			Fix = withValues(d, strings.NewReplacer(" ", "%20", "\t", "%09").Replace(path))
+	}
+}
+
+// severalPaths splits a value such as "/a /b" or "/a, /b".
+func severalPaths(value string) []string {
+	if !strings.ContainsAny(value, " \t") {
+		return nil
+	}
+	paths := strings.Fields(value)
+	for i, path := range paths {
+		if paths[i] = strings.TrimRight(path, ",;"); !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "*.") {
+			return nil
+		}
+	}
+	return paths
+}
+
+// guessRule returns d's line with the pattern that path was meant to be. It never
+// guesses at a rule for the whole site, which would do harm if it were wrong.
+func guessRule(d robots.Directive, path string) string {
+	if strings.Trim(path, "./*$") == "" {
+		return ""
+	}
+	return withValues(d, withSlash(path))
+}
+
+// withSlash guesses the pattern that a path without its slash was meant to be.
+func withSlash(path string) string {
+	switch {
+	case strings.HasPrefix(path, "/"):
+		return path
+	case strings.HasPrefix(path, "./"):
+		return path[1:]
+	case strings.IndexAny(path, "?&") == 0 || strings.HasPrefix(path, ".") && !strings.Contains(path, "/"):
+		return "/*" + path
+	}
+	return "/" + path
+}
+
+func (c *checker) checkFragment(d robots.Directive) {
+	content, comment := cutComment(d.Text)
+	fragment := strings.TrimSpace(comment)
+	if d.Value == "" || fragment == "" || !strings.HasSuffix(content, d.Value) || strings.ContainsAny(fragment, " \t") {
+		return
+	}
+	severity := Warning
+	if d.Value == "/" || d.Value == "/*" {
+		severity = Error
+	}
+	c.report(d, severity, Fragment, "# starts a comment, so the rule is for all of %s; crawlers never request a fragment", quote(d.Value))
+}
+
+var (
+	secretNames = []string{".env", ".git", ".svn", ".hg", ".htpasswd", ".ssh", ".aws", "id_rsa", "secret", "secrets"}
+	secretTypes = []string{".sql", ".sql.gz", ".bak", ".pem", ".env"}
+	// Pages about backups, such as /products/backup-software, are not backups.
+	backupName = regexp.MustCompile(`^[_.]?((db|sql|site|www|old|database)[-_]?)?backups?([-_.]?\d.*|[-_](db|old|files))?(\.(zip|tar|tgz|tar\.gz))?$`)
+)
+
+func (c *checker) checkSensitive(d robots.Directive) {
+	// A rule with a wildcard does not say where anything is.
+	path, _, _ := strings.Cut(strings.TrimRight(d.Value, "*$"), "?")
+	if d.Kind != robots.KindDisallow || strings.Contains(path, "*") {
+		return
+	}
+	for segment := range strings.SplitSeq(path, "/") {
+		if isSensitive(ascii.ToLower(segment)) {
+			c.report(d, Warning, SensitivePath, "anyone can read this file, so the rule advertises %s and does not protect it; name a shorter prefix, or require a login", quote(segment))
+			return
+		}
+	}
+}
+
+func isSensitive(name string) bool {
+	return slices.Contains(secretNames, name) || strings.HasPrefix(name, ".env.") ||
+		slices.ContainsFunc(secretTypes, func(ending string) bool { return strings.HasSuffix(name, ending) }) ||
+		strings.Contains(name, "backup") && backupName.MatchString(name)
+}

@@ -1,0 +1,77 @@
+package lint
+
+import "time"
+
+// A Report is what an edit changes for crawlers. In its lists of agents, "*"
+// stands for every crawler that neither file names.
+type Report struct {
+	Access          []Access
+	Delays          []DelayChange
+	AddedSitemaps   []string
+	RemovedSitemaps []string
+
+	// Unfinished lists the agents for which the comparison ran out of steps.
+	// What Access says of them is true, but more may have changed.
+	Unfinished []string
+}
+
+// Same reports whether the files are proved to have the same verdicts, delays and sitemaps.
+func (r *Report) Same() bool {
+	return len(r.Access)+len(r.Delays)+len(r.AddedSitemaps)+len(r.RemovedSitemaps)+len(r.Unfinished) == 0
+}
+
+// An Access is the changes in what some agents may fetch.
+type Access struct {
+	Agents  []string
+	Changes []Change // those that block, then those that allow, each sorted by URL
+
+	// Unproven lists rules that only one file has, for which there is neither
+	// an example of a change nor a proof that they make none.
+	Unproven []Edit
+}
+
+// A Change is an example of the URLs whose verdict an edit has turned.
+type Change struct {
+	URL      string   // a path and query
+	Allowed  bool     // the new verdict
+	Old, New Citation // what decides URL in each file
+}
+
+// An Edit is a rule that one file has and the other lacks.
+type Edit struct {
+	Added bool // it is the new file that has it
+	Citation
+}
+
+// A Citation is a rule and where it stands. The zero Citation says that no rule matches.
+type Citation struct {
+	Rule  string `json:"rule"`  // such as "Disallow: /a"
+	Lines []int  `json:"lines"` // several, if the agents have the rule from different groups
+}
+
+// A DelayChange is a change in the Crawl-delay of some agents.
+type DelayChange struct {
+	Agents   []string
+	Old, New Delay
+}
+
+// A Delay is a Crawl-delay, or with its zero value the lack of one.
+type Delay struct {
+	Wait time.Duration
+	Set  bool
+}
+
+// String returns the delay as a duration, or "none".
+func (d Delay) String() string {
+	if !d.Set {
+		return "none"
+	}
+	return d.Wait.String()
+}
+
+func (d Delay) orLonger(other Delay) Delay {
+	if other.Set && other.Wait >= d.Wait {
+		return other
+	}
+	return d
+}

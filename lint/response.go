@@ -1,0 +1,57 @@
+package lint
+
+import (
+	"fmt"
+	"mime"
+	"net/url"
+	"slices"
+
+	"github.com/robots/robots"
+)
+
+// A Response is how a server answered a request for a robots.txt.
+type Response struct {
+	URL         string   // what was asked for
+	Redirects   []string // the URLs that it led to, in order
+	Status      int      // of the last answer; 3xx if the redirects were given up on
+	ContentType string
+	Body        []byte
+}
+
+// Check returns the mistakes in how the file is served, which have line 0, and
+// then those in the file if crawlers would read it.
+func (r Response) Check() []Finding {
+	var findings []Finding
+	report := func(severity Severity, code Code, format string, args ...any) {
+		findings = append(findings, Finding{Severity: severity, Code: code, Message: fmt.Sprintf(format, args...)})
+	}
+	if home, err := robots.Locate(r.URL); err == nil && !isAtRoot(r.URL) {
+		report(Error, WrongLocation, "no crawler looks for rules here; they read only %s", home)
+	}
+	switch class := r.Status / 100; {
+	case class == 3:
+		report(Error, Redirect, "the redirects lead to no file within the five that crawlers follow, so they may fetch everything")
+	case r.Status == 429 || class != 2 && class != 4:
+		report(Error, Status, "status %d: crawlers take the site to be closed and fetch nothing, or go by an old copy", r.Status)
+	case r.Status == 404 || r.Status == 410:
+		report(Warning, Status, "status %d: there is no file, so crawlers may fetch everything", r.Status)
+	case class == 4:
+		report(Warning, Status, "status %d does not keep crawlers out: they take it that there is no file, and may fetch everything", r.Status)
+	default:
+		if n := len(r.Redirects); n > 0 {
+			report(Note, Redirect, "the file comes from %s; crawlers follow up to five redirects, and apply it to the site that they asked", r.Redirects[n-1])
+		}
+		inFile := Check(r.Body)
+		isPage := slices.ContainsFunc(inFile, func(f Finding) bool { return f.Code == HTML })
+		if media, _, _ := mime.ParseMediaType(r.ContentType); media != "text/plain" && len(r.Body) > 0 && !isPage {
+			report(Warning, ContentType, "the content type is %s, not text/plain; most crawlers read the file anyway, but they need not", quote(r.ContentType))
+		}
+		findings = append(findings, inFile...)
+	}
+	return findings
+}
+
+func isAtRoot(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.Path == robotsTxt && u.RawQuery == ""
+}
