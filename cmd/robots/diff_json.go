@@ -1,0 +1,76 @@
+package main
+
+import (
+	"io"
+
+	"github.com/robots/robots/lint"
+)
+
+// A diffRecord is one line of -json. Its kind says which fields it has.
+type diffRecord struct {
+	Kind     string       `json:"kind"`
+	Agents   []string     `json:"agents,omitempty"`
+	Changes  []diffChange `json:"changes,omitempty"`
+	Unproven []diffEdit   `json:"unproven,omitempty"`
+	Seconds  *diffSeconds `json:"seconds,omitempty"`
+	Added    []string     `json:"added,omitempty"`
+	Removed  []string     `json:"removed,omitempty"`
+}
+
+type diffChange struct {
+	Now string        `json:"now"`
+	URL string        `json:"url"`
+	Old lint.Citation `json:"old,omitzero"`
+	New lint.Citation `json:"new,omitzero"`
+}
+
+type diffEdit struct {
+	File string `json:"file"`
+	lint.Citation
+}
+
+type diffSeconds struct {
+	Old *float64 `json:"old"`
+	New *float64 `json:"new"`
+}
+
+func diffPrintJSON(w io.Writer, report *lint.Report) error {
+	out := newJSONLines[diffRecord](w)
+	for _, record := range diffRecords(report) {
+		if err := out.write(record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func diffRecords(report *lint.Report) (records []diffRecord) {
+	for _, access := range report.Access {
+		record := diffRecord{Kind: "access", Agents: access.Agents}
+		for _, c := range access.Changes {
+			record.Changes = append(record.Changes, diffChange{diffVerdict(c), c.URL, c.Old, c.New})
+		}
+		for _, e := range access.Unproven {
+			record.Unproven = append(record.Unproven, diffEdit{diffSide(e), e.Citation})
+		}
+		records = append(records, record)
+	}
+	for _, delay := range report.Delays {
+		seconds := &diffSeconds{diffInSeconds(delay.Old), diffInSeconds(delay.New)}
+		records = append(records, diffRecord{Kind: "delay", Agents: delay.Agents, Seconds: seconds})
+	}
+	if len(report.AddedSitemaps)+len(report.RemovedSitemaps) > 0 {
+		records = append(records, diffRecord{Kind: "sitemaps", Added: report.AddedSitemaps, Removed: report.RemovedSitemaps})
+	}
+	if len(report.Unfinished) > 0 {
+		records = append(records, diffRecord{Kind: "unfinished", Agents: report.Unfinished})
+	}
+	return records
+}
+
+func diffInSeconds(delay lint.Delay) *float64 {
+	if !delay.Set {
+		return nil
+	}
+	return new(delay.Wait.Seconds())
+}

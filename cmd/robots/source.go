@@ -1,0 +1,115 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/fetch"
+	"github.com/robots/robots/lint"
+)
+
+// A source is a robots.txt that an argument names: a file, a URL or "-".
+type source struct {
+	name     string         // fit to show: a URL has no user info
+	body     []byte         // at most robots.MaxSize+1 bytes
+	response *lint.Response // nil unless it was fetched
+	closed   error          // why crawlers keep off the site, if the status says so
+}
+
+// checkSources reports a list of arguments that cannot all be read.
+func checkSources(args []string) error {
+	if i := slices.Index(args, "-"); i >= 0 && slices.Contains(args[i+1:], "-") {
+		return usageError("standard input (-) can be read only once")
+	}
+	return nil
+}
+
+func readSource(ctx context.Context, con *console, arg string) (source, error) {
+	if strings.Contains(arg, "://") {
+		return fetchSource(ctx, strings.TrimSpace(arg))
+	}
+	name, reader := "stdin", con.stdin
+	if arg != "-" {
+		file, err := os.Open(arg)
+		if err != nil {
+			return source{}, explainSourceError(arg, err)
+		}
+		defer file.Close()
+		name, reader = arg, file
+	}
+	body, err := io.ReadAll(io.LimitReader(reader, robots.MaxSize+1))
+	return source{name: name, body: body}, err
+}
+
+// explainSourceError allows for a missing file being a URL without its scheme,
+// which may hold a password.
+func explainSourceError(arg string, err error) error {
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if user, host, ok := strings.Cut(arg, "@"); ok && strings.Contains(user, ":") {
+		arg = "..." + host[strings.LastIndexByte(host, '@')+1:]
+	}
+	return fmt.Errorf("%s: no such file (a URL starts with https://)", arg)
+}
+
+// fetchSource fetches a URL, or the robots.txt of a site if the URL has no path.
+func fetchSource(ctx context.Context, address string) (source, error) {
+	u, err := url.Parse(address)
+	if err != nil {
+		return source{}, errors.New("malformed URL") // err quotes it, password and all
+	}
+	home, err := fetch.Locate(u)
+	if err != nil {
+		return source{}, err
+	}
+	u.User, u.Fragment = nil, ""
+	if u.Path == "" || u.Path == "/" {
+		u = home
+	}
+
+	client := fetch.Client{UserAgent: "robots/" + strings.Trim(version(), "()")}
+	defer client.CloseIdleConnections()
+	result, err := client.Robots(ctx, u.String())
+	status := result.Last().Status
+	if err != nil && status < http.StatusBadRequest {
+		return source{}, fmt.Errorf("%s: %w; a crawler that cannot get the file fetches nothing", u, err)
+	}
+	response := &lint.Response{URL: u.String(), Status: status, ContentType: result.Header.Get("Content-Type"), Body: result.Body}
+	for _, hop := range result.Hops[1:] {
+		response.Redirects = append(response.Redirects, hop.URL)
+	}
+	return source{u.String(), result.Body, response, err}, nil
+}
+
+// summary says how a fetched source was served.
+func (s source) summary() string {
+	route := strings.Join(append([]string{s.name}, s.response.Redirects...), " -> ")
+	served := fmt.Sprintf("%s: status %d", route, s.response.Status)
+	switch {
+	case s.closed != nil:
+		return served + ": read as allowing nothing"
+	case s.response.Status/100 != 2:
+		return served + ": read as allowing everything"
+	}
+	return fmt.Sprintf("%s, %s, %d bytes read", served, cmp.Or(s.response.ContentType, "no content type"), len(s.body))
+}
+
+// sourceExcerpt returns the start of a file's text, fit for a terminal.
+func sourceExcerpt(text string) string {
+	start := fmt.Sprintf("%.200s", text)
+	if len(start) < len(text) {
+		start += "..."
+	}
+	return printable(strings.ReplaceAll(start, "\t", " "))
+}
