@@ -24,6 +24,10 @@ var (
 	ErrTooSoon = errors.New("too soon after the site's last page")
 )
 
+// errOtherHost refuses a request that the server would answer as another site,
+// whose robots.txt has not been read.
+var errOtherHost = errors.New("the request's Host is not its URL's; put the site's name in the URL, and choose the address in Base's dialer")
+
 // An Error says why a URL may not be requested. It never holds a password.
 type Error struct {
 	Kind     error           // ErrDisallowed, ErrUnreachable or ErrTooSoon

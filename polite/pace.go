@@ -22,15 +22,27 @@ func (v visit) awaitSend(ctx context.Context) error {
 		return err
 	}
 	p, now := &v.origin.pacer, time.Now()
-	delay, latest := s.good.delay(now), now.Add(v.transport.patience(ctx, now))
-	if turn, ok := p.addSender(now, delay, latest); !ok {
+	expectedDelay, latest := s.good.delay(now), now.Add(v.transport.patience(ctx, now))
+	if turn, ok := p.addSender(now, expectedDelay, latest); !ok {
 		return tooSoon(v.url, turn)
 	}
-	if err := v.sendInTurn(ctx, delay, latest); err != nil {
+	err = v.standIn(ctx, p.sendLine, func(now time.Time, s *state) (bool, error) {
+		delay := s.good.delay(now)
+		turn, ok := p.trySend(now, delay)
+		if ok {
+			return true, nil
+		}
+		// Late timers alone do not turn away a request that was let into the line.
+		if delay > expectedDelay && turn.After(latest) {
+			return false, tooSoon(v.url, turn)
+		}
+		sleepUntil(ctx, earlier(turn, s.expires), nil)
+		return false, nil
+	})
+	if err != nil {
 		p.dropSender()
-		return err
 	}
-	return nil
+	return err
 }
 
 // patience returns how long a request may sleep. It keeps half of the time to
@@ -44,57 +56,44 @@ func (t *Transport) patience(ctx context.Context, now time.Time) time.Duration {
 	return max(patience, 0)
 }
 
-func (v visit) sendInTurn(ctx context.Context, expectedDelay time.Duration, latest time.Time) error {
-	p := &v.origin.pacer
-	if err := p.sendLine.enter(ctx); err != nil {
-		return err
-	}
-	defer p.sendLine.leave()
-	for {
-		s, err := v.permit(ctx)
-		if err != nil {
-			return err
-		}
-		now := time.Now()
-		delay := s.good.delay(now)
-		turn, ok := p.trySend(now, delay)
-		if ok {
-			return nil
-		}
-		// Late timers alone do not turn away a request that was let into the line.
-		if delay > expectedDelay && turn.After(latest) {
-			return tooSoon(v.url, turn)
-		}
-		sleepUntil(ctx, earlier(turn, s.expires), nil)
-	}
-}
-
 // awaitRelease returns nil when the origin is free, a delay after it last did so.
 func (v visit) awaitRelease(ctx context.Context) error {
 	if _, err := v.permit(ctx); err != nil {
 		return err
 	}
 	p := &v.origin.pacer
-	if err := p.waitLine.enter(ctx); err != nil {
-		return err
+	return v.standIn(ctx, p.waitLine, func(now time.Time, s *state) (bool, error) {
+		delay := s.good.delay(now)
+		if drained := p.busy(); drained != nil && delay > 0 {
+			sleepUntil(ctx, s.expires, drained)
+			return false, nil
+		}
+		turn, ok := p.tryRelease(now, delay)
+		if !ok {
+			sleepUntil(ctx, earlier(turn, s.expires), nil)
+		}
+		return ok, nil
+	})
+}
+
+// standIn waits for the front of l. There it calls attempt until that is done,
+// checking the rules before each call. An attempt that is not done sleeps first,
+// but not past the state's expiry, since the next file may ask for less.
+func (v visit) standIn(ctx context.Context, l line, attempt func(now time.Time, s *state) (done bool, err error)) error {
+	select {
+	case l <- struct{}{}:
+		defer func() { <-l }()
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	defer p.waitLine.leave()
 	for {
 		s, err := v.permit(ctx)
 		if err != nil {
 			return err
 		}
-		now := time.Now()
-		delay := s.good.delay(now)
-		if drained := p.busy(); drained != nil && delay > 0 {
-			sleepUntil(ctx, s.expires, drained)
-			continue
+		if done, err := attempt(time.Now(), s); done || err != nil {
+			return err
 		}
-		turn, ok := p.tryRelease(now, delay)
-		if ok {
-			return nil
-		}
-		sleepUntil(ctx, earlier(turn, s.expires), nil)
 	}
 }
 
@@ -113,17 +112,6 @@ func sleepUntil(ctx context.Context, t time.Time, wake <-chan struct{}) {
 type line chan struct{}
 
 func newLine() line { return make(line, 1) }
-
-func (l line) enter(ctx context.Context) error {
-	select {
-	case l <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (l line) leave() { <-l }
 
 // marks are all that pacing remembers of an origin's past.
 type marks struct {

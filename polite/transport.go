@@ -131,8 +131,11 @@ func (t *Transport) admit(req *http.Request) error {
 	if err != nil {
 		return disallowedBecause(req.URL, err)
 	}
+	if req.Host != "" && req.Host != req.URL.Host && !sameOrigin(req.URL, &url.URL{Scheme: req.URL.Scheme, Host: req.Host}) {
+		return disallowedBecause(req.URL, errOtherHost)
+	}
 	return t.withVisit(req.URL, steered, func(v visit) error {
-		if continuesPage(req, v.origin) {
+		if continuesPage(req) {
 			_, err := v.permit(ctx)
 			return err
 		}
@@ -140,15 +143,20 @@ func (t *Transport) admit(req *http.Request) error {
 	})
 }
 
-// continuesPage reports whether req is a redirect from a page of o, which has
-// had its turn. A request for /robots.txt has not.
-func continuesPage(req *http.Request, o *origin) bool {
+// continuesPage reports whether req is a redirect from a page of the same
+// origin, which has had its turn. A request for /robots.txt has not.
+func continuesPage(req *http.Request) bool {
 	if req.Response == nil || req.Response.Request == nil {
 		return false
 	}
 	from := req.Response.Request.URL
-	location, err := fetch.Locate(from)
-	return err == nil && keyOf(location) == o.key && noRules.ExplainURL(from).Reason != robots.RobotsTxt
+	return sameOrigin(from, req.URL) && noRules.ExplainURL(from).Reason != robots.RobotsTxt
+}
+
+func sameOrigin(a, b *url.URL) bool {
+	locationA, errA := fetch.Locate(a)
+	locationB, errB := fetch.Locate(b)
+	return errA == nil && errB == nil && keyOf(locationA) == keyOf(locationB)
 }
 
 // Check returns nil if robots.txt allows u, fetching the file if need be. It

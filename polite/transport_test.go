@@ -128,6 +128,16 @@ func TestEveryMethodIsChecked(t *testing.T) {
 	})
 }
 
+func TestHostHeaderMustNameTheURLsSite(t *testing.T) {
+	inWeb(t, rules, func(t *testing.T, w *web) {
+		for host, verdict := range map[string]error{"A.example:80": nil, "b.example": polite.ErrDisallowed, "a b": polite.ErrDisallowed} {
+			_, err := w.RoundTrip(&http.Request{URL: parse(home), Host: host})
+			want(t, err, verdict)
+		}
+		w.wantArrivals(home, 0)
+	})
+}
+
 func TestEveryHopIsChecked(t *testing.T) {
 	inWeb(t, "", func(t *testing.T, w *web) {
 		w.serve(home, redirect("http://b.example/"))
