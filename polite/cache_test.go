@@ -63,6 +63,16 @@ func TestLeastRecentlyUsedIsEvicted(t *testing.T) {
 	})
 }
 
+func TestEvictionForgetsEverySpelling(t *testing.T) {
+	inWeb(t, rules, func(t *testing.T, w *web) {
+		w.CacheSize = 1
+		for _, url := range []string{"http://A.example/", "http://b.example/", "http://A.example/"} {
+			want(t, w.check(url), nil)
+		}
+		w.wantArrivals(robotsTxt, 0, 0)
+	})
+}
+
 func TestFileLargerThanTheCacheIsFetchedOnce(t *testing.T) {
 	inWeb(t, rules, func(t *testing.T, w *web) {
 		w.CacheSize = 1
