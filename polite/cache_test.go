@@ -118,17 +118,16 @@ func TestOriginInUseIsNotEvicted(t *testing.T) {
 	})
 }
 
-func TestCachedCheckAddsNoAllocation(t *testing.T) {
-	transport, group := everywhere(rules), robots.ParseBytes([]byte(rules)).Group()
+func TestCachedCheckAllocatesNothing(t *testing.T) {
+	transport := everywhere(rules)
 	for _, page := range []string{"https://a.example/some/page?q=1", "https://A.example:443/", "https://bücher.example/"} {
 		u := parse(page)
-		matcher := testing.AllocsPerRun(100, func() { group.AllowedURL(u) })
 		if allocs := testing.AllocsPerRun(100, func() {
 			if err := transport.Check(t.Context(), u); err != nil {
 				t.Fatal(err)
 			}
-		}); allocs > matcher {
-			t.Errorf("%s: %v allocations, and AllowedURL makes %v", page, allocs, matcher)
+		}); allocs != 0 {
+			t.Errorf("%s: %v allocations", page, allocs)
 		}
 	}
 }
