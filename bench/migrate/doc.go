@@ -1,0 +1,2 @@
+// Package migrate holds the tests behind docs/migrating-from-temoto.md.
+package migrate
