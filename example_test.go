@@ -1,0 +1,54 @@
+package robots_test
+
+import (
+	"fmt"
+	"log"
+	"strings"
+
+	"github.com/robots/robots"
+)
+
+func Example() {
+	body := strings.NewReader("User-agent: *\nDisallow: /admin\nAllow: /admin/help\n")
+	file, err := robots.Parse(body)
+	if err != nil {
+		log.Fatal(err) // only reading can fail
+	}
+	group := file.Group("ExampleBot") // keep one for each site
+
+	fmt.Println(group.Allowed("https://example.com/admin/users")) // false
+	fmt.Println(group.Allowed("https://example.com/admin/help"))  // true
+	fmt.Println(group.Explain("/admin/users").Rule)               // Disallow: /admin
+	// Output:
+	// false
+	// true
+	// Disallow: /admin
+}
+
+func ExampleFile_Group() {
+	file := robots.ParseBytes([]byte("User-agent: googlebot\nCrawl-delay: 1.5\nDisallow: /drafts/\n"))
+	group := file.Group("Googlebot-Image", "Googlebot")
+	delay, _ := group.CrawlDelay()
+	fmt.Println(group.Agent(), delay)
+	// Output: Googlebot 1.5s
+}
+
+func ExampleGroup_Explain() {
+	decision := new(robots.Group).Explain("example.com/a")
+	fmt.Println(decision.Allowed, decision.Reason)
+	// Output: false the URL must start with a scheme and host (https://example.com) or with /
+}
+
+func ExampleLocate() {
+	fmt.Println(robots.Locate("https://user@Bücher.example:443/a?b"))
+	// Output: https://xn--bcher-kva.example/robots.txt <nil>
+}
+
+func ExampleDirectives() {
+	for d := range robots.Directives([]byte("User-agent: *\n\nDisalow /tmp\n")) {
+		fmt.Printf("line %d: %v, spelt %q\n", d.Line, d.Kind, d.Key)
+	}
+	// Output:
+	// line 1: User-agent, spelt "User-agent"
+	// line 3: Disallow, spelt "Disalow"
+}
