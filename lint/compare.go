@@ -139,7 +139,7 @@ func (s *search) settleBelow(p pair, prefix string) bool {
 			}
 			misses++
 		}
-		if misses == maxMisses || !s.work.spend(len(urlBytes)*(4+len(url)/bytesPerStep)) {
+		if misses == maxMisses || len(url) > robots.MaxURLSize || !s.work.spend(len(urlBytes)*(4+len(url)/bytesPerStep)) {
 			return false
 		}
 		for _, c := range urlBytes {
