@@ -17,8 +17,6 @@ import (
 	"github.com/robots/robots/conformance"
 )
 
-func init() { commands = append(commands, conformCommand) }
-
 var conformCommand = command{
 	name:    "conform",
 	usage:   "[flags] -- COMMAND {file} {agent} {url}",

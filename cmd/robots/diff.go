@@ -14,8 +14,6 @@ import (
 	"github.com/robots/robots/lint"
 )
 
-func init() { commands = append(commands, diffCommand) }
-
 var diffCommand = command{
 	name:    "diff",
 	usage:   "[flags] OLD NEW",

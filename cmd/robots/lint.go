@@ -14,8 +14,6 @@ import (
 	"github.com/robots/robots/lint"
 )
 
-func init() { commands = append(commands, lintCommand) }
-
 var lintCommand = command{
 	name:    "lint",
 	usage:   "[flags] FILE|URL|-...",

@@ -40,7 +40,7 @@ type usageError string
 
 func (e usageError) Error() string { return string(e) }
 
-var commands []command
+var commands = []command{checkCommand, lintCommand, diffCommand, pageCommand, conformCommand}
 
 func main() {
 	os.Exit(run(context.Background(), systemConsole(), os.Args[1:]))

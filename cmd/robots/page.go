@@ -9,8 +9,6 @@ import (
 	"time"
 )
 
-func init() { commands = append(commands, pageCommand) }
-
 var pageCommand = command{
 	name:    "page",
 	usage:   "-agent NAME [flags] URL",
