@@ -4,10 +4,7 @@ package robots
 // sixteen bytes for each rule. Nearly every value is its own pattern and is
 // stored once. Any other is stored as its pattern, a newline, and the value.
 
-import (
-	"strings"
-	"sync"
-)
+import "strings"
 
 // A compiledRule's text starts where that of the one before it ends.
 type compiledRule struct {
@@ -16,56 +13,55 @@ type compiledRule struct {
 	line   int32
 }
 
-// A compiler is a Group in the making. Its buffers are reused.
-type compiler struct {
-	text  []byte
-	rules []compiledRule
-}
-
-var compilers = sync.Pool{New: func() any { return new(compiler) }}
-
-func newCompiler() *compiler { return compilers.Get().(*compiler) }
-
-func (c *compiler) add(r Rule) {
-	t := traitsOf(r.Pattern)
-	if t&hasOdd != 0 || !canMatch(r.Pattern) {
-		start := len(c.text)
-		c.text = appendPattern(c.text, r.Pattern)
-		if compiled := c.text[start:]; string(compiled) == r.Pattern {
-			c.text = c.text[:start]
-		} else {
-			t = traitsOf(compiled) | isRespelt
-			if len(compiled) == 0 {
-				t |= isImpossible
-			}
-			c.text = append(c.text, '\n')
-		}
-	}
-	if r.Allow {
-		t |= isAllow
-	}
-	c.text = append(c.text, r.Pattern...)
-	c.rules = append(c.rules, compiledRule{t, uint32(len(c.text)), int32(r.Line)})
-}
-
-// finish returns the Group, and gives c back to the pool.
-func (c *compiler) finish() *Group {
-	g := &Group{text: string(c.text), rules: exactCopy(c.rules)}
-	c.text, c.rules = c.text[:0], c.rules[:0]
-	compilers.Put(c)
-	return g
-}
-
 // NewGroup compiles rules that do not come from a file's Allow and Disallow
 // lines, such as the paths of an extension. It skips those with no pattern.
 func NewGroup(rules []Rule) *Group {
-	c := newCompiler()
+	var text []byte
+	compiled := make([]compiledRule, 0, len(rules))
 	for _, r := range rules {
-		if r.Pattern != "" {
-			c.add(r)
+		if r.Pattern == "" {
+			continue
 		}
+		text = append(text, r.Pattern...)
+		compiled = append(compiled, compiledRule{allowTrait(r.Allow), uint32(len(text)), int32(r.Line)})
 	}
-	return c.finish()
+	return compile(string(text), compiled)
+}
+
+func allowTrait(allow bool) (t traits) {
+	if allow {
+		t = isAllow
+	}
+	return t
+}
+
+// compile makes a Group of rules that so far have only their values in text,
+// and no trait but isAllow.
+func compile(text string, rules []compiledRule) *Group {
+	var rewritten []byte // text[:copied] with patterns put in, if any rule needs one
+	var start, copied int
+	for i := range rules {
+		r := &rules[i]
+		value := text[start:r.end]
+		t := patternTraits(value)
+		if t&hasOdd != 0 || !canMatch(value) {
+			var buffer [64]byte
+			if p := appendPattern(buffer[:0], value); string(p) != value {
+				if rewritten == nil {
+					rewritten = make([]byte, 0, len(text)+len(text)/4+len(p))
+				}
+				rewritten = append(append(append(rewritten, text[copied:start]...), p...), '\n')
+				t, copied = patternTraits(p)|isRespelt, start
+			}
+		}
+		start = int(r.end)
+		r.traits |= t
+		r.end += uint32(len(rewritten) - copied)
+	}
+	if rewritten != nil {
+		text = string(append(rewritten, text[copied:]...))
+	}
+	return &Group{text: text, rules: rules}
 }
 
 // ruleText returns all that is stored for rule i.

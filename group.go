@@ -13,7 +13,7 @@ package robots
 //	Allow: /x/y      rule 1
 
 import (
-	"slices"
+	"strings"
 	"sync"
 )
 
@@ -143,7 +143,9 @@ func (g *grouper) closeGroup() {
 // exactCopy copies s out of scratch space. Unlike slices.Clone, it never keeps
 // that space alive through an empty result.
 func exactCopy[T any](s []T) []T {
-	return slices.Clip(append([]T(nil), s...))
+	copied := make([]T, len(s))
+	copy(copied, s)
+	return copied
 }
 
 // Group returns the rules for a crawler. Each agent is a product token, such as
@@ -162,29 +164,48 @@ func (f *File) Group(agents ...string) *Group {
 	if !ok {
 		return &Group{refused: true}
 	}
-	c := newCompiler()
-	var taken uint32 // several lines of one group may name the crawler
-	for _, i := range naming {
-		if line := &f.records[i]; line.firstRule >= taken {
-			f.compileRules(c, line.firstRule, line.endRule)
-			taken = line.endRule
-		}
-	}
-	g := c.finish()
+	g := compile(f.gatherRules(naming))
 	g.agent = name
 	g.delay, g.hasDelay = f.longestDelay(naming)
 	return g
 }
 
-func (f *File) compileRules(c *compiler, first, end uint32) {
-	var start uint32
-	if first > 0 {
-		start = f.rules[first-1].end
+// gatherRules copies the rules under the User-agent records at the given indexes.
+func (f *File) gatherRules(naming []int) (text string, rules []compiledRule) {
+	var few [4]*record
+	groups, count := few[:0], uint32(0)
+	for _, i := range naming {
+		// Several lines of one group may name the crawler.
+		if r := &f.records[i]; len(groups) == 0 || r.firstRule >= groups[len(groups)-1].endRule {
+			groups, count = append(groups, r), count+r.endRule-r.firstRule
+		}
 	}
-	for _, r := range f.rules[first:end] {
-		c.add(Rule{Allow: r.line&allowBit != 0, Pattern: f.ruleText[start:r.end], Line: int(r.line &^ allowBit)})
-		start = r.end
+	rules = make([]compiledRule, count)
+	var size uint32
+	rest := rules
+	for _, r := range groups {
+		start := f.ruleStart(r.firstRule)
+		for i, stored := range f.rules[r.firstRule:r.endRule] {
+			rest[i] = compiledRule{allowTrait(stored.line&allowBit != 0), size + stored.end - start, int32(stored.line &^ allowBit)}
+		}
+		size, rest = size+f.ruleStart(r.endRule)-start, rest[r.endRule-r.firstRule:]
 	}
+	if len(rules) == len(f.rules) {
+		return f.ruleText, rules // the common case: a copy would be no smaller
+	}
+	var values strings.Builder
+	values.Grow(int(size))
+	for _, r := range groups {
+		values.WriteString(f.ruleText[f.ruleStart(r.firstRule):f.ruleStart(r.endRule)])
+	}
+	return values.String(), rules
+}
+
+func (f *File) ruleStart(i uint32) uint32 {
+	if i == 0 {
+		return 0
+	}
+	return f.rules[i-1].end
 }
 
 // Truncated reports whether the file was longer than [MaxSize].

@@ -76,7 +76,7 @@ func TestVerdictsDoNotAllocate(t *testing.T) {
 			}
 			group.AllowedURL(parsed)
 		}
-		for range 10 {
+		for range 20 {
 			ask()
 		}
 		if allocs := testing.AllocsPerRun(20, ask); allocs != 0 {

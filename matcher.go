@@ -91,8 +91,9 @@ func (g *Group) judgeText(url string) verdict {
 	}
 	if len(rest) <= shortPath {
 		var buffer [shortPath]byte
-		if t, ok := plainTarget(buffer[:copy(buffer[:], rest)]); ok {
-			return g.judge(&t)
+		path := buffer[:copy(buffer[:], rest)]
+		if has := traitsOf(rest); isPlain(path, has) {
+			return g.judge(path, path, has)
 		}
 	}
 	return g.judgeRespelt(splitQuery(rest))
@@ -115,8 +116,9 @@ func (g *Group) judgeURL(u *url.URL) verdict {
 	// Escaping changes nothing in a plain path that respelling would not change back.
 	if u.RawPath == "" && len(u.Path)+len(u.RawQuery) < shortPath && strings.IndexByte(u.Path, '?') < 0 {
 		var buffer [shortPath]byte
-		if t, ok := plainTarget(append(append(append(buffer[:0], u.Path...), mark...), u.RawQuery...)); ok {
-			return g.judge(&t)
+		path := append(append(append(buffer[:0], u.Path...), mark...), u.RawQuery...)
+		if has := traitsOf(path); isPlain(path, has) {
+			return g.judge(path, path, has)
 		}
 	}
 	switch path := u.EscapedPath(); {
@@ -137,20 +139,20 @@ func (g *Group) judgeRespelt(path, mark, query string) verdict {
 	if refusal := r.respell(path, mark, query); refusal.Refused() {
 		return verdict{reason: refusal}
 	}
-	written := r.target(r.written)
-	v := g.judge(&written)
+	v := g.judge(r.target(r.written))
 	if v.allows() && hasDotSegment(r.written) {
-		resolved := r.target(r.resolve())
-		return g.judge(&resolved)
+		return g.judge(r.target(r.resolve()))
 	}
 	return v
 }
 
-func (g *Group) judge(t *target) verdict {
-	if string(t.path) == robotsPath {
+func (g *Group) judge(path, decoded []byte, has traits) verdict {
+	if string(path) == robotsPath {
 		return verdict{reason: RobotsTxt}
 	}
-	if best := g.best(t); best != 0 {
+	var s search
+	s.path, s.decoded, s.lacks = path, decoded, lacking(has)
+	if best := g.search(&s, g.indexIfDue()); best != 0 {
 		return verdict{Matched, best}
 	}
 	return verdict{reason: NoMatch}
@@ -167,9 +169,9 @@ func (g *Group) Longest(url string) []Rule {
 	if refusal.Refused() || r.respell(splitQuery(rest)).Refused() {
 		return nil
 	}
-	found := g.appendLongest(nil, r.target(r.written))
+	found := g.longest(r.target(r.written))
 	if hasDotSegment(r.written) {
-		found = g.appendLongest(found, r.target(r.resolve()))
+		found = append(found, g.longest(r.target(r.resolve()))...)
 	}
 	slices.Sort(found)
 	var rules []Rule

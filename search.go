@@ -9,8 +9,8 @@ const (
 	// A Group with more than manyRules gets an index at the verdict numbered
 	// verdictsBeforeIndex, so that a site visited once never pays for one.
 	// BenchmarkRules shows where the index overtakes a scan.
-	manyRules           = 96
-	verdictsBeforeIndex = 8
+	manyRules           = 256
+	verdictsBeforeIndex = 32
 
 	// searchBudget is how much looking for middle pieces, rule by rule, one
 	// verdict may do before it turns to the sweep; see parts.middleCost. Real
@@ -36,19 +36,24 @@ func (r rank) index() int   { return int(math.MaxUint32 - uint32(r)) }
 
 // A search is the state of one verdict.
 type search struct {
-	*target
-	best  rank
-	spent int64 // of searchBudget
+	path    []byte // and query, in the one spelling
+	decoded []byte // path as the rules with a '?' see it; see decodeQuery
+	lacks   traits // those that path does not have
+	best    rank
+	spent   int64 // of searchBudget
 }
 
-// best returns the highest rank among the rules that match t.
-func (g *Group) best(t *target) rank {
-	var ix *index
-	if len(g.rules) > manyRules {
-		ix = g.index.get(verdictsBeforeIndex, g.buildIndex)
+func lacking(has traits) traits { return ^(has | notes) }
+
+// indexIfDue returns g's index, or nil if it is better off without one so far.
+func (g *Group) indexIfDue() *index {
+	if len(g.rules) <= manyRules {
+		return nil
 	}
-	return g.search(&search{target: t}, ix)
+	return g.lazyIndex()
 }
+
+func (g *Group) lazyIndex() *index { return g.index.get(verdictsBeforeIndex, g.buildIndex) }
 
 // search tries the candidates from ix or, if that is nil, from all the rules.
 func (g *Group) search(s *search, ix *index) rank {
@@ -63,7 +68,7 @@ func (g *Group) search(s *search, ix *index) rank {
 		}
 	}
 	if s.spent > searchBudget {
-		g.sweep(s.target, func(i int) { s.best = max(s.best, g.rank(i, g.pattern(i))) })
+		g.sweep(s, func(i int) { s.best = max(s.best, g.rank(i, g.pattern(i))) })
 	}
 	return s.best
 }
@@ -77,8 +82,11 @@ func (g *Group) try(i int, s *search) {
 		return
 	}
 	traits := g.rules[i].traits
-	path := s.seenBy(traits)
-	if traits&(hasStar|hasOdd) == 0 { // no operator: all of it is prefix
+	path := s.path
+	if traits&hasQuery != 0 {
+		path = s.decoded
+	}
+	if traits&hasOperator == 0 { // all of it is prefix
 		if len(p) <= len(path) && pattern(path[:len(p)]) == p {
 			s.best = r
 		}
@@ -96,13 +104,13 @@ func (g *Group) try(i int, s *search) {
 	s.best = r
 }
 
-// appendLongest appends the index of every rule that matches t and is as long
-// as the best. Some may come twice.
-func (g *Group) appendLongest(found []int, t target) []int {
-	length := g.best(&t).length()
-	s := search{target: &t}
+// longest returns the index of every rule that matches a path and is as long as
+// the best. Some may come twice.
+func (g *Group) longest(path, decoded []byte, has traits) (found []int) {
+	s := search{path: path, decoded: decoded, lacks: lacking(has)}
+	length := g.search(&s, g.indexIfDue()).length()
 	for i, r := range g.rules {
-		if r.traits&t.lacks == 0 && len(g.pattern(i)) == length {
+		if r.traits&s.lacks == 0 && len(g.pattern(i)) == length {
 			s.best = 0
 			if g.try(i, &s); s.best != 0 {
 				found = append(found, i)
@@ -110,7 +118,7 @@ func (g *Group) appendLongest(found []int, t target) []int {
 		}
 	}
 	if s.spent > searchBudget {
-		g.sweep(&t, func(i int) {
+		g.sweep(&s, func(i int) {
 			if len(g.pattern(i)) == length {
 				found = append(found, i)
 			}

@@ -15,7 +15,7 @@ import (
 	"sync"
 )
 
-// sweepers has one sweeper for each way of seeing the path; see target.seenBy.
+// sweepers has one sweeper for each way of seeing the path; see search.
 type sweepers struct{ plain, query sweeper }
 
 type sweeper struct {
@@ -26,13 +26,13 @@ type sweeper struct {
 
 type sweptRule struct{ index, firstStep int32 }
 
-// sweep calls matched for each rule that has middle pieces and matches t.
-func (g *Group) sweep(t *target, matched func(rule int)) {
+// sweep calls matched for each rule that has middle pieces and matches the path.
+func (g *Group) sweep(s *search, matched func(rule int)) {
 	g.sweepOnce.Do(func() { g.sweepers = &sweepers{g.newSweeper(0), g.newSweeper(hasQuery)} })
 	q := queuePool.Get().(*queues)
 	defer queuePool.Put(q)
-	g.sweepers.plain.run(g, t.path, t.lacks, q, matched)
-	g.sweepers.query.run(g, t.decoded, t.lacks, q, matched)
+	g.sweepers.plain.run(g, s.path, s.lacks, q, matched)
+	g.sweepers.query.run(g, s.decoded, s.lacks, q, matched)
 }
 
 // newSweeper compiles the rules whose hasQuery trait is as given.
@@ -40,7 +40,7 @@ func (g *Group) newSweeper(query traits) (s sweeper) {
 	var words []string
 	known := map[string]int32{}
 	for i, r := range g.rules {
-		if r.traits&(hasStar|hasQuery) != hasStar|query {
+		if r.traits&(hasOperator|hasQuery) != hasOperator|query {
 			continue
 		}
 		middle := g.pattern(i).parts().middle

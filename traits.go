@@ -33,14 +33,14 @@ const (
 
 // The top bits are notes, which a path need not share.
 const (
-	hasStar   traits = 1 << (59 + iota)
-	hasOdd           // a byte that respelling may change
-	isRespelt        // the rule's pattern differs from its value
+	hasOperator traits = 1 << (59 + iota) // a * or a final $
+	hasOdd                                // a byte that respelling may change
+	isRespelt                             // the rule's pattern differs from its value
 	isAllow
 	// isImpossible is no note but a trait that no path has.
 	isImpossible
 
-	notes = hasStar | hasOdd | isRespelt | isAllow
+	notes = hasOperator | hasOdd | isRespelt | isAllow
 )
 
 var traitsOfByte = func() (table [256]traits) {
@@ -48,9 +48,8 @@ var traitsOfByte = func() (table [256]traits) {
 		c := byte(i)
 		switch mark := strings.IndexByte(commonMarks, c); {
 		case c == '*':
-			table[c] = hasStar
+			table[c] = hasOperator
 			continue
-		case c == '$':
 		case ascii.IsLetter(c):
 			table[c] = 1 << (ascii.Lower(c) - 'a')
 			if c != ascii.Lower(c) {
@@ -70,16 +69,43 @@ var traitsOfByte = func() (table [256]traits) {
 	return table
 }()
 
-// traitsOf sums up a pattern or a path.
+var traitsOfSecond = func() (table [256]traits) {
+	for c := range table {
+		table[c] = secondByte << (c % secondBuckets)
+	}
+	table['*'] = 0
+	return table
+}()
+
+// patternTraits returns what a pattern needs of a path.
+func patternTraits[Text string | []byte](p Text) traits {
+	switch {
+	case len(p) == 0:
+		return isImpossible
+	case p[len(p)-1] == '$':
+		return traitsOf(p[:len(p)-1]) | hasOperator
+	}
+	return traitsOf(p)
+}
+
+// traitsOf sums up a path, or a pattern without its final $.
 func traitsOf[Text string | []byte](text Text) (t traits) {
-	if len(text) > 1 && text[0] == '/' && text[1] != '*' && text[1] != '$' {
-		t = secondByte << (text[1] % secondBuckets)
+	if len(text) > 1 && text[0] == '/' {
+		t = traitsOfSecond[text[1]]
 	}
-	for ; len(text) >= 4; text = text[4:] {
-		t |= traitsOfByte[text[0]] | traitsOfByte[text[1]] | traitsOfByte[text[2]] | traitsOfByte[text[3]]
+	of := &traitsOfByte
+	if len(text) < 8 {
+		for i := range len(text) {
+			t |= of[text[i]]
+		}
+		return t
 	}
-	for i := range len(text) {
-		t |= traitsOfByte[text[i]]
+	// The last eight bytes overlap those before, which spares a loop for the rest.
+	for i, last := 0, len(text)-8; ; i += 8 {
+		b := text[min(i, last):][:8]
+		t |= of[b[0]] | of[b[1]] | of[b[2]] | of[b[3]] | of[b[4]] | of[b[5]] | of[b[6]] | of[b[7]]
+		if i >= last {
+			return t
+		}
 	}
-	return t
 }

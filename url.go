@@ -10,21 +10,6 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
-// A target is a path and query in the one spelling.
-type target struct {
-	path    []byte
-	decoded []byte // path as the rules with a '?' see it; see decodeQuery
-	lacks   traits
-}
-
-// seenBy returns the path as a rule with the given traits sees it.
-func (t *target) seenBy(rule traits) []byte {
-	if rule&hasQuery != 0 {
-		return t.decoded
-	}
-	return t.path
-}
-
 // cutScheme splits url at the colon after its scheme. The scheme is empty if
 // url does not start with one.
 func cutScheme(url string) (scheme, rest string) {
@@ -83,14 +68,11 @@ func cutOrigin(url string) (rest string, refusal Reason) {
 // shortPath is the size of the stack buffer that holds an ordinary path.
 const shortPath = 192
 
-// plainTarget reports whether path is a target as it stands, as most are: it has
-// a leading slash, nothing to respell, drop or refuse, and no dot segment.
-func plainTarget(path []byte) (target, bool) {
-	has := traitsOf(path)
-	if has&(hasOdd|hasStar) != 0 || len(path) == 0 || path[0] != '/' || has&hasDot != 0 && hasDotSegment(path) {
-		return target{}, false
-	}
-	return target{path, path, ^(has | notes)}, true
+// isPlain reports whether a path with the given traits is a target as it
+// stands, as most are: it has a leading slash, nothing to respell, drop or
+// refuse, and no dot segment.
+func isPlain(path []byte, has traits) bool {
+	return has&(hasOdd|hasOperator) == 0 && len(path) > 0 && path[0] == '/' && (has&hasDot == 0 || !hasDotSegment(path))
 }
 
 // A respeller holds the targets of a path that is not plain.
@@ -119,15 +101,15 @@ func (r *respeller) respell(path, mark, query string) (refusal Reason) {
 	return NoMatch
 }
 
-// target returns the target for a respelt path. It is valid until the next call.
-func (r *respeller) target(path []byte) target {
-	has, decoded := traitsOf(path), path
-	if has&hasQuery != 0 && has&hasOdd != 0 {
-		// Decoding adds no trait: a path has a slash, and ':' counts as '%' does.
-		r.decoded = decodeQuery(append(r.decoded[:0], path...))
-		decoded = r.decoded
+// target returns a respelt path in the forms that Group.best takes. They are
+// valid until the next call.
+func (r *respeller) target(respelt []byte) (path, decoded []byte, has traits) {
+	if has = traitsOf(respelt); has&hasQuery == 0 || has&hasOdd == 0 {
+		return respelt, respelt, has
 	}
-	return target{path, decoded, ^(has | notes)}
+	// Decoding adds no trait: a path has a slash, and ':' counts as '%' does.
+	r.decoded = decodeQuery(append(r.decoded[:0], respelt...))
+	return respelt, r.decoded, has
 }
 
 // hasDotSegment reports whether a respelt path has a "." or ".." segment.
