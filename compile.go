@@ -43,9 +43,9 @@ func compile(text string, rules []compiledRule) *Group {
 	for i := range rules {
 		r := &rules[i]
 		value := text[start:r.end]
-		t := patternTraits(value)
-		if t&hasOdd != 0 || !canMatch(value) {
-			var buffer [64]byte
+		t := patternTraits([]byte(value))
+		if t&hasOdd != 0 || t&hasPercent != 0 && !keepsEscapes([]byte(value)) || !canMatch(value) {
+			var buffer [256]byte
 			if p := appendPattern(buffer[:0], value); string(p) != value {
 				if rewritten == nil {
 					rewritten = make([]byte, 0, len(text)+len(text)/4+len(p))

@@ -13,10 +13,11 @@ func Strategies(g *Group) func(url string) error {
 			return nil
 		}
 		path, decoded, has := r.target(r.written)
-		want := g.search(&search{path: path, decoded: decoded, lacks: lacking(has)}, g.indexIfDue())
+		t := &target{path, decoded, has.lacked()}
+		want := g.search(t, search{}, g.indexIfDue()).best
 		for _, ix := range []*index{nil, ix} {
 			for _, spent := range []int64{-1 << 62, searchBudget + 1} {
-				if got := g.search(&search{path: path, decoded: decoded, lacks: lacking(has), spent: spent}, ix); got != want {
+				if got := g.search(t, search{spent: spent}, ix).best; got != want {
 					return fmt.Errorf("indexed %t, swept %t: rank %x, want %x", ix != nil, spent > 0, got, want)
 				}
 			}
@@ -30,4 +31,4 @@ func Built(g *Group) (index, sweepers bool) { return g.index.value.Load() != nil
 
 // BuildIndex and BuildSweepers give g its lazy parts now.
 func BuildIndex(g *Group)    { g.index.value.Store(g.buildIndex()) }
-func BuildSweepers(g *Group) { g.sweep(&search{}, func(int) {}) }
+func BuildSweepers(g *Group) { g.sweep(&target{}, func(int) {}) }

@@ -36,21 +36,21 @@ type indexNode struct {
 
 // visit tries the rules that t's path leads to. One walk serves all rules: a
 // prefix without a '?' ends before the part that decoding changes.
-func (ix *index) visit(g *Group, s *search) {
-	path := s.decoded
+func (ix *index) visit(g *Group, t *target, s search) search {
+	path := t.decoded
 	for at := int32(0); ; {
 		node, next := &ix.nodes[at], &ix.nodes[at+1]
 		for _, i := range ix.rules[node.firstRule:next.firstRule] {
-			if g.rules[i].traits&s.lacks == 0 {
-				g.try(int(i), s)
+			if g.rules[i].traits&t.lacks == 0 {
+				s = g.try(int(i), t, s)
 			}
 		}
 		if int(node.position) >= len(path) {
-			return
+			return s
 		}
 		child := bytes.IndexByte(ix.labels[node.firstChild:next.firstChild], path[node.position])
 		if child < 0 {
-			return
+			return s
 		}
 		at = node.firstChild + int32(child)
 	}
@@ -73,7 +73,7 @@ func (k keyedRule) bucket(position int) byte {
 func (g *Group) buildIndex() *index {
 	all := make([]keyedRule, 0, len(g.rules))
 	for i, r := range g.rules {
-		if r.traits&isImpossible == 0 {
+		if r.traits&impossible != impossible {
 			all = append(all, keyedRule{g.pattern(i).parts().prefix, int32(i)})
 		}
 	}

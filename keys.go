@@ -1,7 +1,6 @@
 package robots
 
 import (
-	"encoding/binary"
 	"strconv"
 
 	"github.com/robots/robots/internal/ascii"
@@ -78,7 +77,7 @@ func isTokenByte(c byte) bool {
 // An opening is a kind's usual key and its colon, in the form of two words that
 // a line is compared with at once, in any letter case.
 type opening struct {
-	want, mask [2]uint64
+	want, mask [2]word
 	keySize    int
 	kind       Kind
 }
@@ -107,10 +106,7 @@ func openingOf(initial byte) *opening { return &openings[initial%32] }
 
 // opens reports whether text, which has at least 16 bytes, starts with o.
 func (o *opening) opens(text []byte) bool {
-	return (binary.LittleEndian.Uint64(text[8:])&o.mask[1]^o.want[1])|
-		(binary.LittleEndian.Uint64(text)&o.mask[0]^o.want[0]) == 0
+	return (wordAt(text, 8)&o.mask[1]^o.want[1])|(wordAt(text, 0)&o.mask[0]^o.want[0]) == 0
 }
 
-func twoWords(b []byte) [2]uint64 {
-	return [2]uint64{binary.LittleEndian.Uint64(b), binary.LittleEndian.Uint64(b[8:])}
-}
+func twoWords(b []byte) [2]word { return [2]word{wordAt(b, 0), wordAt(b, 8)} }

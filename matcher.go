@@ -85,16 +85,15 @@ func (g *Group) judgeText(url string) verdict {
 	if g.refused {
 		return verdict{reason: BrowserAgent}
 	}
+	// This conversion copies nothing, as long as the compiler can see that the
+	// bytes are only read. TestVerdictsDoNotAllocate watches over that.
+	path := []byte(guessPath(url))
+	if has, plain := plainTraits(path); plain {
+		return g.judge(path, path, has)
+	}
 	rest, refusal := cutOrigin(url)
 	if refusal.Refused() {
 		return verdict{reason: refusal}
-	}
-	if len(rest) <= shortPath {
-		var buffer [shortPath]byte
-		path := buffer[:copy(buffer[:], rest)]
-		if has := traitsOf(rest); isPlain(path, has) {
-			return g.judge(path, path, has)
-		}
 	}
 	return g.judgeRespelt(splitQuery(rest))
 }
@@ -117,7 +116,7 @@ func (g *Group) judgeURL(u *url.URL) verdict {
 	if u.RawPath == "" && len(u.Path)+len(u.RawQuery) < shortPath && strings.IndexByte(u.Path, '?') < 0 {
 		var buffer [shortPath]byte
 		path := append(append(append(buffer[:0], u.Path...), mark...), u.RawQuery...)
-		if has := traitsOf(path); isPlain(path, has) {
+		if has, plain := plainTraits(path); plain {
 			return g.judge(path, path, has)
 		}
 	}
@@ -150,9 +149,9 @@ func (g *Group) judge(path, decoded []byte, has traits) verdict {
 	if string(path) == robotsPath {
 		return verdict{reason: RobotsTxt}
 	}
-	var s search
-	s.path, s.decoded, s.lacks = path, decoded, lacking(has)
-	if best := g.search(&s, g.indexIfDue()); best != 0 {
+	var t target
+	t.path, t.decoded, t.lacks = path, decoded, has.lacked()
+	if best := g.search(&t, search{}, g.indexIfDue()).best; best != 0 {
 		return verdict{Matched, best}
 	}
 	return verdict{reason: NoMatch}

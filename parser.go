@@ -7,9 +7,7 @@ package robots
 
 import (
 	"bytes"
-	"encoding/binary"
 	"io"
-	"math/bits"
 	"sync"
 
 	"golang.org/x/text/encoding/unicode"
@@ -143,20 +141,12 @@ func (l *lexer) split(record []byte) (kind Kind, key, value []byte) {
 
 func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 
-// Scanning goes eight bytes at a time. Subtracting n from each byte of a word
-// borrows, and so sets the high bit, where a byte is below n. A borrow spoils
-// only later bytes, so the first one marked is always right.
-const (
-	everyByte = 0x0101010101010101
-	highBits  = 0x80 * everyByte
-)
-
 // visibleRun returns the length of the run of ASCII above '#' that starts text.
 func visibleRun(text []byte) int {
 	for i := 0; ; i += 8 {
-		word := binary.LittleEndian.Uint64(text[i:])
-		if marks := ((word - ('#'+1)*everyByte) | word) & highBits; marks != 0 {
-			return i + bits.TrailingZeros64(marks)/8
+		w := wordAt(text, i)
+		if marks := w.below('#'+1) | w.nonASCII(); marks != 0 {
+			return i + marks.first()
 		}
 	}
 }
@@ -166,14 +156,13 @@ func visibleRun(text []byte) int {
 func measureLine(text []byte) (content, end int) {
 	content = len(text)
 	for {
-		word := binary.LittleEndian.Uint64(text[end:])
-		hashless := word ^ '#'*everyByte
-		marks := ((word-('\r'+1)*everyByte)&^word | (hashless-everyByte)&^hashless) & highBits
+		w := wordAt(text, end)
+		marks := w.below('\r'+1) | w.equal('#')
 		if marks == 0 {
 			end += 8
 			continue
 		}
-		end += bits.TrailingZeros64(marks) / 8
+		end += marks.first()
 		switch text[end] {
 		case '\n', '\r':
 			return min(content, end), end

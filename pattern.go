@@ -10,7 +10,6 @@ package robots
 // matching never backtracks.
 
 import (
-	"bytes"
 	"strings"
 )
 
@@ -98,14 +97,18 @@ func nextPiece(middle string) (piece, rest string) {
 	return middle, ""
 }
 
-// indexPiece is bytes.Index for a piece that is a string: converting it would allocate.
+// indexPiece is bytes.Index for a piece that is a string. It is also plain Go,
+// which lets the compiler see that path is only read; see Group.judgeText.
 func indexPiece(path []byte, piece string) int {
-	for at, last := 0, len(path)-len(piece); at <= last; at++ {
-		skip := bytes.IndexByte(path[at:last+1], piece[0])
-		if skip < 0 {
-			break
+	end := len(piece) - 1
+	for at := 0; at+end < len(path); at++ {
+		for ; at+end+8 < len(path); at += 8 {
+			if marks := wordAt(path, at).pairs(piece[0], wordAt(path, at+end), piece[end]); marks != 0 {
+				at += marks.first()
+				break
+			}
 		}
-		if at += skip; string(path[at:at+len(piece)]) == piece {
+		if path[at] == piece[0] && string(path[at:at+len(piece)]) == piece {
 			return at
 		}
 	}

@@ -34,16 +34,18 @@ func (r rank) length() int  { return int(r >> 33) }
 func (r rank) allows() bool { return r&(1<<32) != 0 }
 func (r rank) index() int   { return int(math.MaxUint32 - uint32(r)) }
 
-// A search is the state of one verdict.
-type search struct {
+// A target is what rules are matched against. It is only ever read.
+type target struct {
 	path    []byte // and query, in the one spelling
 	decoded []byte // path as the rules with a '?' see it; see decodeQuery
 	lacks   traits // those that path does not have
-	best    rank
-	spent   int64 // of searchBudget
 }
 
-func lacking(has traits) traits { return ^(has | notes) }
+// A search is how far one verdict has come.
+type search struct {
+	best  rank
+	spent int64 // of searchBudget
+}
 
 // indexIfDue returns g's index, or nil if it is better off without one so far.
 func (g *Group) indexIfDue() *index {
@@ -56,69 +58,84 @@ func (g *Group) indexIfDue() *index {
 func (g *Group) lazyIndex() *index { return g.index.get(verdictsBeforeIndex, g.buildIndex) }
 
 // search tries the candidates from ix or, if that is nil, from all the rules.
-func (g *Group) search(s *search, ix *index) rank {
+func (g *Group) search(t *target, s search, ix *index) search {
 	if ix != nil {
-		ix.visit(g, s)
+		s = ix.visit(g, t, s)
 	} else {
-		lacks := s.lacks
-		for i := range g.rules {
-			if g.rules[i].traits&lacks == 0 {
-				g.try(i, s)
-			}
+		for i := g.nextCandidate(0, t.lacks); i < len(g.rules); i = g.nextCandidate(i+1, t.lacks) {
+			s = g.try(i, t, s)
 		}
 	}
 	if s.spent > searchBudget {
-		g.sweep(s, func(i int) { s.best = max(s.best, g.rank(i, g.pattern(i))) })
+		best := s.best
+		g.sweep(t, func(i int) { best = max(best, g.rank(i, g.pattern(i))) })
+		s.best = best
 	}
-	return s.best
+	return s
+}
+
+// nextCandidate returns the first rule from i on that needs none of the traits lacked.
+func (g *Group) nextCandidate(i int, lacks traits) int {
+	rules := g.rules
+	for ; i+4 <= len(rules); i += 4 {
+		r := (*[4]compiledRule)(rules[i : i+4])
+		if min(r[0].traits&lacks, r[1].traits&lacks, r[2].traits&lacks, r[3].traits&lacks) == 0 {
+			break
+		}
+	}
+	for i < len(rules) && rules[i].traits&lacks != 0 {
+		i++
+	}
+	return i
 }
 
 // try makes rule i the best if it outranks the best so far and matches. Once
 // the budget is spent, it leaves rules with middle pieces to the sweep.
-func (g *Group) try(i int, s *search) {
+func (g *Group) try(i int, t *target, s search) search {
 	p := g.pattern(i)
 	r := g.rank(i, p)
 	if r <= s.best {
-		return
+		return s
 	}
 	traits := g.rules[i].traits
-	path := s.path
+	path := t.path
 	if traits&hasQuery != 0 {
-		path = s.decoded
+		path = t.decoded
 	}
 	if traits&hasOperator == 0 { // all of it is prefix
 		if len(p) <= len(path) && pattern(path[:len(p)]) == p {
 			s.best = r
 		}
-		return
+		return s
 	}
 	parts := p.parts()
 	if !parts.endsMatch(path) {
-		return
+		return s
 	}
 	if parts.middle != "" {
 		if s.spent += parts.middleCost(path); s.spent > searchBudget || !parts.middleMatches(path) {
-			return
+			return s
 		}
 	}
-	s.best = r
+	return search{r, s.spent}
 }
 
 // longest returns the index of every rule that matches a path and is as long as
 // the best. Some may come twice.
 func (g *Group) longest(path, decoded []byte, has traits) (found []int) {
-	s := search{path: path, decoded: decoded, lacks: lacking(has)}
-	length := g.search(&s, g.indexIfDue()).length()
-	for i, r := range g.rules {
-		if r.traits&s.lacks == 0 && len(g.pattern(i)) == length {
-			s.best = 0
-			if g.try(i, &s); s.best != 0 {
-				found = append(found, i)
-			}
+	t := &target{path, decoded, has.lacked()}
+	s := g.search(t, search{}, g.indexIfDue())
+	length := s.best.length()
+	for i := g.nextCandidate(0, t.lacks); i < len(g.rules); i = g.nextCandidate(i+1, t.lacks) {
+		if len(g.pattern(i)) != length {
+			continue
+		}
+		if s = g.try(i, t, search{spent: s.spent}); s.best != 0 {
+			found = append(found, i)
 		}
 	}
 	if s.spent > searchBudget {
-		g.sweep(&s, func(i int) {
+		g.sweep(t, func(i int) {
 			if len(g.pattern(i)) == length {
 				found = append(found, i)
 			}

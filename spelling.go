@@ -10,6 +10,7 @@ package robots
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/robots/robots/internal/ascii"
@@ -40,6 +41,9 @@ var spellingOf = func() (table [256]spelling) {
 
 // appendRespelt appends text in the one spelling.
 func appendRespelt(dst []byte, text string) []byte {
+	n := len(dst)
+	dst = slices.Grow(dst, len("%XX")*len(text))
+	dst = dst[:cap(dst)]
 	for i := 0; i < len(text); i++ {
 		c := text[i]
 		as := spellingOf[c].raw
@@ -50,12 +54,28 @@ func appendRespelt(dst []byte, text string) []byte {
 			}
 		}
 		if as != 0 {
-			dst = append(dst, as)
+			dst[n] = as
+			n++
 		} else {
-			dst = appendEscape(dst, c)
+			n = len(appendEscape(dst[:n], c))
 		}
 	}
-	return dst
+	return dst[:n]
+}
+
+// keepsEscapes reports whether text's escapes are sure to stay as they are,
+// through decodeQuery too.
+func keepsEscapes(text []byte) bool {
+	for i, c := range text {
+		if c != '%' {
+			continue
+		}
+		decoded, ok := unescape(text[i:])
+		if !ok || spellingOf[decoded].escaped != 0 || text[i+1] >= 'a' || text[i+2] >= 'a' || decoded == ':' || decoded == '/' {
+			return false
+		}
+	}
+	return true
 }
 
 // unescape decodes the %XX that starts text, if one does.

@@ -15,7 +15,7 @@ import (
 	"sync"
 )
 
-// sweepers has one sweeper for each way of seeing the path; see search.
+// sweepers has one sweeper for each way of seeing the path; see target.
 type sweepers struct{ plain, query sweeper }
 
 type sweeper struct {
@@ -27,12 +27,12 @@ type sweeper struct {
 type sweptRule struct{ index, firstStep int32 }
 
 // sweep calls matched for each rule that has middle pieces and matches the path.
-func (g *Group) sweep(s *search, matched func(rule int)) {
+func (g *Group) sweep(t *target, matched func(rule int)) {
 	g.sweepOnce.Do(func() { g.sweepers = &sweepers{g.newSweeper(0), g.newSweeper(hasQuery)} })
 	q := queuePool.Get().(*queues)
 	defer queuePool.Put(q)
-	g.sweepers.plain.run(g, s.path, s.lacks, q, matched)
-	g.sweepers.query.run(g, s.decoded, s.lacks, q, matched)
+	g.sweepers.plain.run(g, t.path, t.lacks, q, matched)
+	g.sweepers.query.run(g, t.decoded, t.lacks, q, matched)
 }
 
 // newSweeper compiles the rules whose hasQuery trait is as given.

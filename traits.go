@@ -26,22 +26,27 @@ const (
 
 	commonMarks = "/.?=&_-"
 
-	// One of secondBuckets bits stands for the byte after the leading slash.
-	secondByte    = hasSlash << len(commonMarks)
-	secondBuckets = 21
+	// The two bytes after the leading slash each set one bit in a range of their own.
+	secondByte, secondBits = hasSlash << len(commonMarks), 13
+	thirdByte, thirdBits   = secondByte << secondBits, 8
 )
 
 // The top bits are notes, which a path need not share.
 const (
 	hasOperator traits = 1 << (59 + iota) // a * or a final $
-	hasOdd                                // a byte that respelling may change
-	isRespelt                             // the rule's pattern differs from its value
+	hasOdd                                // a byte that respelling changes
+	hasPercent
+	isRespelt // the rule's pattern differs from its value
 	isAllow
-	// isImpossible is no note but a trait that no path has.
-	isImpossible
 
-	notes = hasOperator | hasOdd | isRespelt | isAllow
+	notes = hasOperator | hasOdd | hasPercent | isRespelt | isAllow
+
+	// No path has all traits, as it has only one second byte.
+	impossible = ^notes
 )
+
+// lacked returns the traits that rule out a rule for a path that has t.
+func (t traits) lacked() traits { return ^(t | notes) }
 
 var traitsOfByte = func() (table [256]traits) {
 	for i := range table {
@@ -62,26 +67,29 @@ var traitsOfByte = func() (table [256]traits) {
 		default:
 			table[c] = hasOtherMark
 		}
-		if spellingOf[c].raw != c || c == '%' || c == 0 {
+		if c == '%' {
+			table[c] |= hasPercent
+		} else if spellingOf[c].raw != c || c == 0 {
 			table[c] |= hasOdd
 		}
 	}
 	return table
 }()
 
-var traitsOfSecond = func() (table [256]traits) {
-	for c := range table {
-		table[c] = secondByte << (c % secondBuckets)
+var traitsOfSecond, traitsOfThird = func() (second, third [256]traits) {
+	for c := range 256 {
+		if c != '*' {
+			second[c], third[c] = secondByte<<(c%secondBits), thirdByte<<(c%thirdBits)
+		}
 	}
-	table['*'] = 0
-	return table
+	return second, third
 }()
 
 // patternTraits returns what a pattern needs of a path.
-func patternTraits[Text string | []byte](p Text) traits {
+func patternTraits(p []byte) traits {
 	switch {
 	case len(p) == 0:
-		return isImpossible
+		return impossible
 	case p[len(p)-1] == '$':
 		return traitsOf(p[:len(p)-1]) | hasOperator
 	}
@@ -89,23 +97,34 @@ func patternTraits[Text string | []byte](p Text) traits {
 }
 
 // traitsOf sums up a path, or a pattern without its final $.
-func traitsOf[Text string | []byte](text Text) (t traits) {
-	if len(text) > 1 && text[0] == '/' {
-		t = traitsOfSecond[text[1]]
-	}
-	of := &traitsOfByte
+func traitsOf(text []byte) traits {
+	t := traitsOfStart(text)
 	if len(text) < 8 {
-		for i := range len(text) {
-			t |= of[text[i]]
+		for _, c := range text {
+			t |= traitsOfByte[c]
 		}
 		return t
 	}
 	// The last eight bytes overlap those before, which spares a loop for the rest.
-	for i, last := 0, len(text)-8; ; i += 8 {
-		b := text[min(i, last):][:8]
-		t |= of[b[0]] | of[b[1]] | of[b[2]] | of[b[3]] | of[b[4]] | of[b[5]] | of[b[6]] | of[b[7]]
-		if i >= last {
-			return t
+	t |= traitsOfEight(text[len(text)-8:])
+	for i := 0; i+8 < len(text); i += 8 {
+		t |= traitsOfEight(text[i : i+8])
+	}
+	return t
+}
+
+func traitsOfStart(text []byte) (t traits) {
+	if len(text) > 1 && text[0] == '/' {
+		t = traitsOfSecond[text[1]]
+		// After a star the third byte has no fixed place, and in a query it may be decoded.
+		if len(text) > 2 && text[1] != '*' && text[1] != '?' {
+			t |= traitsOfThird[text[2]]
 		}
 	}
+	return t
+}
+
+func traitsOfEight(b []byte) traits {
+	of := &traitsOfByte
+	return of[b[7]] | of[b[6]] | of[b[5]] | of[b[4]] | of[b[3]] | of[b[2]] | of[b[1]] | of[b[0]]
 }

@@ -4,6 +4,7 @@ package robots
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"sync"
 
@@ -40,6 +41,15 @@ var endsAuthority = func() (table [256]bool) {
 
 func isControl(c byte) bool { return c < ' ' || c == 0x7F }
 
+func hasControl(text []byte) bool {
+	for ; len(text) >= 8; text = text[8:] {
+		if w := wordAt(text, 0); w.below(' ')|w.equal(0x7F) != 0 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(text, isControl)
+}
+
 // cutAuthority splits what follows a URL's "//" where its path starts.
 func cutAuthority(url string) (authority, rest string) {
 	for i := range len(url) {
@@ -65,14 +75,46 @@ func cutOrigin(url string) (rest string, refusal Reason) {
 	return rest, NoMatch
 }
 
+// guessPath is cutOrigin for an ordinary URL. If the result is plain, then the
+// guess is right: white space at the end, for one, would not be plain.
+func guessPath(url string) string {
+	if len(url) > MaxURLSize {
+		return ""
+	}
+	switch {
+	case strings.HasPrefix(url, "https://"):
+		_, url = cutAuthority(url[len("https://"):])
+	case strings.HasPrefix(url, "http://"):
+		_, url = cutAuthority(url[len("http://"):])
+	case strings.HasPrefix(url, "//"):
+		return ""
+	}
+	return url
+}
+
 // shortPath is the size of the stack buffer that holds an ordinary path.
 const shortPath = 192
 
-// isPlain reports whether a path with the given traits is a target as it
+// plainTraits returns the traits of path, and whether it is a target as it
 // stands, as most are: it has a leading slash, nothing to respell, drop or
-// refuse, and no dot segment.
-func isPlain(path []byte, has traits) bool {
-	return has&(hasOdd|hasOperator) == 0 && len(path) > 0 && path[0] == '/' && (has&hasDot == 0 || !hasDotSegment(path))
+// refuse, and no "/." that could start a dot segment.
+func plainTraits(path []byte) (has traits, plain bool) {
+	var slashDots word
+	if last := len(path) - 9; last < 0 {
+		if has = traitsOf(path); has&hasDot != 0 && indexPiece(path, "/.") >= 0 {
+			return 0, false
+		}
+	} else {
+		// This is traitsOf, with the search for "/." in the same pass.
+		has = hasSlash | traitsOfStart(path) | traitsOfEight(path[last+1:])
+		slashDots = wordAt(path, last).pairs('/', wordAt(path, last+1), '.')
+		for i := 0; i < last; i += 8 {
+			b := path[i : i+9]
+			has |= traitsOfEight(b[1:])
+			slashDots |= wordAt(b, 0).pairs('/', wordAt(b, 1), '.')
+		}
+	}
+	return has, len(path) > 0 && path[0] == '/' && slashDots == 0 && (has&(hasOdd|hasOperator) == 0 && (has&hasPercent == 0 || keepsEscapes(path)))
 }
 
 // A respeller holds the targets of a path that is not plain.
@@ -84,12 +126,8 @@ var respellers = sync.Pool{New: func() any { return new(respeller) }}
 
 // respell sets r.written from a path, the '?' if there is one, and a query.
 func (r *respeller) respell(path, mark, query string) (refusal Reason) {
-	for _, part := range [...]string{path, query} {
-		for i := range len(part) {
-			if isControl(part[i]) {
-				return ControlByte
-			}
-		}
+	if hasControl([]byte(path)) || hasControl([]byte(query)) {
+		return ControlByte
 	}
 	if strings.IndexByte(path, '\\') >= 0 {
 		return Backslash
@@ -104,7 +142,7 @@ func (r *respeller) respell(path, mark, query string) (refusal Reason) {
 // target returns a respelt path in the forms that Group.best takes. They are
 // valid until the next call.
 func (r *respeller) target(respelt []byte) (path, decoded []byte, has traits) {
-	if has = traitsOf(respelt); has&hasQuery == 0 || has&hasOdd == 0 {
+	if has = traitsOf(respelt); has&hasQuery == 0 || has&hasPercent == 0 {
 		return respelt, respelt, has
 	}
 	// Decoding adds no trait: a path has a slash, and ':' counts as '%' does.
