@@ -34,21 +34,33 @@ func Directives(b []byte) iter.Seq[Directive] {
 		l := newBytesLexer(b)
 		defer l.release()
 		var at scope
-		for kind, key, value := l.next(); kind != kindEnd; kind, key, value = l.next() {
-			if kind == kindBlank {
-				continue
-			}
-			at.advance(kind, l.line)
-			text := l.lines[l.start:cap(l.lines)]
-			_, end := measureLine(text)
-			if !yield(Directive{
-				Kind: kind, Line: l.line,
-				Key: string(key), Value: string(value), Text: string(text[:end]),
-				NoColon: l.noColon == l.line,
-				Group:   at.group, Run: at.run,
-			}) {
-				return
+		for l.next() {
+			for i, t := range l.tokens {
+				if t.kind == kindBlank {
+					continue
+				}
+				line := l.before + i + 1
+				at.advance(t.kind, line)
+				_, length := measureLine(l.text[t.start:])
+				text := string(l.text[t.start:][:length])
+				if !yield(Directive{
+					Kind: t.kind, Line: line,
+					Key: t.cut(text, t.key), Value: t.cut(text, t.value),
+					Text:    text,
+					NoColon: t.noColon,
+					Group:   at.group, Run: at.run,
+				}) {
+					return
+				}
 			}
 		}
 	}
+}
+
+// cut returns a part of the token's line, given the whole of it.
+func (t *token) cut(line string, part span) string {
+	if part.start == part.end {
+		return ""
+	}
+	return line[part.start-t.start : part.end-t.start]
 }

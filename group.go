@@ -13,6 +13,7 @@ package robots
 //	Allow: /x/y      rule 1
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -76,6 +77,7 @@ type grouper struct {
 	ruleText, recordText []byte
 	rules                []storedRule
 	records              []record
+	at                   scope
 	closed               int // how many records know where their group ends
 }
 
@@ -87,20 +89,8 @@ func readFile(l *lexer) *File {
 	defer groupers.Put(g)
 	*g = grouper{ruleText: g.ruleText[:0], recordText: g.recordText[:0], rules: g.rules[:0], records: g.records[:0]}
 
-	var at scope
-	for kind, key, value := l.next(); kind != kindEnd; kind, key, value = l.next() {
-		at.advance(kind, l.line)
-		switch kind {
-		case KindAllow, KindDisallow:
-			if at.group != 0 && len(value) > 0 {
-				g.addRule(kind == KindAllow, value, l.line)
-			}
-		case KindUserAgent, KindSitemap, KindCrawlDelay, KindOther:
-			if at.group == l.line {
-				g.closeGroup()
-			}
-			g.addRecord(kind, key, value, l.line, at.run)
-		}
+	for l.next() {
+		g.add(l)
 	}
 	g.closeGroup()
 	return &File{
@@ -112,23 +102,64 @@ func readFile(l *lexer) *File {
 	}
 }
 
-func (g *grouper) addRule(allow bool, value []byte, line int) {
-	g.ruleText = append(g.ruleText, value...)
-	r := storedRule{end: uint32(len(g.ruleText)), line: uint32(line)}
-	if allow {
-		r.line |= allowBit
+// add groups the lines that l last lexed.
+func (g *grouper) add(l *lexer) {
+	for i := 0; i < len(l.tokens); i++ {
+		t, line := &l.tokens[i], l.before+i+1
+		g.at.advance(t.kind, line)
+		switch t.kind {
+		case KindAllow, KindDisallow:
+			if g.at.group != 0 {
+				i += g.addRules(l.text, l.tokens[i:], line) - 1
+			}
+		case KindUserAgent, KindSitemap, KindCrawlDelay, KindOther:
+			if g.at.group == line {
+				g.closeGroup()
+			}
+			g.addRecord(t.kind, l.at(t.key), l.at(t.value), line)
+		}
 	}
-	g.rules = append(g.rules, r)
 }
 
-func (g *grouper) addRecord(kind Kind, key, value []byte, line, run int) {
+// addRules adds the rules that start tokens, and returns how many tokens that was.
+func (g *grouper) addRules(text []byte, tokens []token, line int) (n int) {
+	values, rules := slices.Grow(g.ruleText, len(text)), g.rules
+	for ; n < len(tokens); n++ {
+		t := &tokens[n]
+		if t.kind != KindAllow && t.kind != KindDisallow {
+			break
+		}
+		if t.value.start == t.value.end {
+			continue
+		}
+		values = appendShort(values, text[t.value.start:t.value.end])
+		r := storedRule{end: uint32(len(values)), line: uint32(line + n)}
+		if t.kind == KindAllow {
+			r.line |= allowBit
+		}
+		rules = append(rules, r)
+	}
+	g.ruleText, g.rules = values, rules
+	return n
+}
+
+func appendShort(dst, src []byte) []byte {
+	if len(src) > 32 {
+		return append(dst, src...)
+	}
+	to, from := (*[32]byte)(dst[len(dst):len(dst)+32]), (*[32]byte)(src[:32])
+	*(*[16]byte)(to[:16]), *(*[16]byte)(to[16:]) = *(*[16]byte)(from[:16]), *(*[16]byte)(from[16:])
+	return dst[:len(dst)+len(src)]
+}
+
+func (g *grouper) addRecord(kind Kind, key, value []byte, line int) {
 	start := len(g.recordText)
 	if kind == KindOther {
 		g.recordText = append(append(g.recordText, key...), ':')
 	}
 	g.recordText = append(g.recordText, value...)
 	g.records = append(g.records, record{
-		kind: kind, line: uint32(line), run: uint32(run),
+		kind: kind, line: uint32(line), run: uint32(g.at.run),
 		start: uint32(start), end: uint32(len(g.recordText)),
 		firstRule: uint32(len(g.rules)),
 	})

@@ -21,7 +21,6 @@ const (
 	KindOther                  // any other "key: value"; it has no effect on verdicts
 
 	kindBlank // nothing but white space
-	kindEnd   // there are no more lines
 )
 
 // spellings lists the keys of each kind, the usual one first.
@@ -49,12 +48,21 @@ func (k Kind) String() string {
 	return "Kind(" + strconv.Itoa(int(k)) + ")"
 }
 
+// A kind's spellings share their initial, and no two kinds do.
+var kindByInitial = func() (table [256]Kind) {
+	for kind := KindUserAgent; kind < KindOther; kind++ {
+		initial := kind.String()[0]
+		table[initial], table[ascii.Lower(initial)] = kind, kind
+	}
+	return table
+}()
+
 // kindOf returns the kind of record that key starts.
 func kindOf(key []byte) Kind {
 	if len(key) == 0 {
 		return KindIgnored
 	}
-	if kind := openingOf(key[0]).kind; kind != KindIgnored {
+	if kind := kindByInitial[key[0]]; kind != KindIgnored {
 		for _, spelling := range spellings[kind] {
 			if ascii.EqualFold(key, spelling) {
 				return kind
@@ -74,39 +82,64 @@ func isTokenByte(c byte) bool {
 	return ascii.IsLetter(c) || ascii.IsDigit(c) || c == '-' || c == '_'
 }
 
-// An opening is a kind's usual key and its colon, in the form of two words that
-// a line is compared with at once, in any letter case.
+// An opening is how a usual line starts, such as "Disallow: ", in the form of
+// two words that a line is compared with at once, in any letter case.
 type opening struct {
-	want, mask [2]word
-	keySize    int
-	kind       Kind
+	want, mask    [2]word
+	keySize, size uint8
+	kind          Kind
 }
 
-// openings is indexed by initial: a kind's spellings share one, and no two kinds do.
-var openings = func() (table [32]opening) {
-	for i := range table {
-		table[i].want[0] = 1 // with an empty mask, no line opens like this
-	}
-	for kind := KindUserAgent; kind < KindOther; kind++ {
-		key := kind.String()
-		var want, mask [16]byte
-		for i, c := range []byte(key + ":") {
-			mask[i] = 0xFF
-			if ascii.IsLetter(c) {
-				mask[i] &^= 'a' - 'A'
-			}
-			want[i] = c & mask[i]
+func newOpening(kind Kind, key, colon string) opening {
+	var want, mask [16]byte
+	for i, c := range []byte(key + colon) {
+		mask[i] = 0xFF
+		if ascii.IsLetter(c) {
+			mask[i] &^= 'a' - 'A'
 		}
-		table[key[0]%32] = opening{twoWords(want[:]), twoWords(mask[:]), len(key), kind}
+		want[i] = c & mask[i]
 	}
-	return table
-}()
-
-func openingOf(initial byte) *opening { return &openings[initial%32] }
-
-// opens reports whether text, which has at least 16 bytes, starts with o.
-func (o *opening) opens(text []byte) bool {
-	return (wordAt(text, 8)&o.mask[1]^o.want[1])|(wordAt(text, 0)&o.mask[0]^o.want[0]) == 0
+	return opening{twoWords(want[:]), twoWords(mask[:]), uint8(len(key)), uint8(len(key + colon)), kind}
 }
 
 func twoWords(b []byte) [2]word { return [2]word{wordAt(b, 0), wordAt(b, 8)} }
+
+var (
+	noOpening            = opening{want: [2]word{1}} // with its empty mask, no line has it
+	lfOpening, crOpening = blankOpening("\n"), blankOpening("\r")
+
+	spacedOpenings, tightOpenings = keyOpenings(": "), keyOpenings(":")
+)
+
+func blankOpening(lineEnd string) opening {
+	o := newOpening(kindBlank, "", lineEnd)
+	o.size = 0
+	return o
+}
+
+func keyOpenings(colon string) (table [KindOther]opening) {
+	for kind := KindUserAgent; kind < KindOther; kind++ {
+		table[kind] = newOpening(kind, kind.String(), colon)
+	}
+	return table
+}
+
+// openingOf returns the one opening that line may have.
+func openingOf(line *window) *opening {
+	kind := kindByInitial[line[0]]
+	switch {
+	case line[0] == '\n':
+		return &lfOpening
+	case line[0] == '\r':
+		return &crOpening
+	case kind == KindIgnored:
+		return &noOpening
+	case line[tightOpenings[kind].size] == ' ':
+		return &spacedOpenings[kind]
+	}
+	return &tightOpenings[kind]
+}
+
+func (o *opening) opens(line *window) bool {
+	return (wordAt(line[:], 0)&o.mask[0]^o.want[0])|(wordAt(line[:], 8)&o.mask[1]^o.want[1]) == 0
+}

@@ -34,27 +34,52 @@ func ParseBytes(b []byte) *File {
 	return readFile(l)
 }
 
+// A lexer reads lines in batches, which keeps its loop and its caller's tight.
 type lexer struct {
-	source  source
-	memory  bytes.Reader // the source's reader, for a file in memory
-	lines   []byte       // whole lines, with slack in their capacity
-	start   int          // where in lines the last line read starts
-	pos     int          // where the next one does
-	line    int          // the number of the last line read
-	noColon int          // the number of the last line that lacked its colon
+	source source
+	memory bytes.Reader // the source's reader, for a file in memory
+	text   []byte       // whole lines, and the source's slack after them
+	pos    int          // where in text the next line starts
+	end    int          // where the lines end
+	tokens []token      // one for each line of the batch
+	before int          // how many lines came before the batch
+}
+
+const batchSize = 256
+
+// A token is what a line means.
+type token struct {
+	kind       Kind
+	noColon    bool
+	start      uint32 // of the line, in lexer.text
+	key, value span
+}
+
+// A span is a part of some text.
+type span struct{ start, end uint32 }
+
+func (l *lexer) at(s span) []byte { return l.text[s.start:s.end] }
+
+// spanOf returns the span of a slice of l.text.
+func (l *lexer) spanOf(part []byte) span {
+	if len(part) == 0 {
+		return span{}
+	}
+	start := cap(l.text) - cap(part)
+	return span{uint32(start), uint32(start + len(part))}
 }
 
 var lexers = sync.Pool{New: func() any {
 	return &lexer{source: source{
 		decoder: unicode.BOMOverride(transform.Nop),
 		raw:     make([]byte, 0, chunkSize),
-	}}
+	}, tokens: make([]token, 0, batchSize)}
 }}
 
 func newLexer(r io.Reader) *lexer {
 	l := lexers.Get().(*lexer)
 	l.source.reset(r)
-	l.lines, l.pos, l.line, l.noColon = nil, 0, 0, 0
+	l.pos, l.end, l.tokens, l.before = 0, 0, l.tokens[:0], 0
 	return l
 }
 
@@ -71,84 +96,106 @@ func (l *lexer) release() {
 	lexers.Put(l)
 }
 
-// next reads one line. The key and value are valid until the next call.
-func (l *lexer) next() (kind Kind, key, value []byte) {
-	if l.pos >= len(l.lines) {
-		if l.lines, l.pos = l.source.refill(), 0; len(l.lines) == 0 {
-			return kindEnd, nil, nil
-		}
+// next lexes a batch of lines, and reports whether there were any.
+func (l *lexer) next() bool {
+	l.before += len(l.tokens)
+	if l.pos >= l.end {
+		lines := l.source.refill()
+		l.text, l.pos, l.end = lines[:cap(lines)], 0, len(lines)
 	}
-	l.line++
-	l.start = l.pos
-	text := l.lines[l.pos:cap(l.lines)]
-
-	// Nine lines in ten have a usual key and a value with no blank, comment or
-	// non-ASCII byte in it. Those need no splitting and no trimming.
-	if usual := openingOf(text[0]); usual.opens(text) {
-		start := usual.keySize + 1
-		if text[start] == ' ' {
-			start++
-		}
-		if end := start + visibleRun(text[start:]); isLineEnd(text[end]) {
-			l.skipLine(text, end)
-			return usual.kind, text[:usual.keySize], text[start:end]
-		}
+	tokens := l.tokens[:batchSize]
+	n := l.lexUsual(tokens)
+	for n < len(tokens) && l.pos < l.end {
+		l.lexLine(&tokens[n])
+		n += 1 + l.lexUsual(tokens[n+1:])
 	}
-
-	content, end := measureLine(text)
-	l.skipLine(text, end)
-	if record := bytes.TrimSpace(text[:content]); len(record) > 0 {
-		return l.split(record)
-	}
-	switch text[content] {
-	case '#':
-		return KindComment, nil, nil
-	case 0:
-		return KindIgnored, nil, nil
-	}
-	return kindBlank, nil, nil
+	l.tokens = tokens[:n]
+	return n > 0
 }
 
-// skipLine moves past the line that starts text and ends at text[end].
-func (l *lexer) skipLine(text []byte, end int) {
-	l.pos += end + 1
-	if text[end] == '\r' && text[end+1] == '\n' {
+// A window is the start of a line. No index of type uint8 is out of its bounds,
+// even for a word, which spares the checks.
+type window [slack]byte
+
+// lexUsual fills in tokens for as long as lines need no splitting or trimming,
+// and returns how many. Nine in ten are so: they are empty, or have a usual key
+// and then a value with no blank, comment or non-ASCII byte in it.
+func (l *lexer) lexUsual(tokens []token) (n int) {
+	pos, usual := l.pos, &noOpening
+	for ; n < len(tokens) && pos < l.end; n++ {
+		line := (*window)(l.text[pos:])
+		// Betting on the last line's opening lets the processor run ahead.
+		if !usual.opens(line) {
+			if usual = openingOf(line); !usual.opens(line) {
+				break
+			}
+		}
+		end := line.visibleEnd(usual.size)
+		t, start := &tokens[n], uint32(pos)
+		t.kind, t.noColon, t.start = usual.kind, false, start
+		t.key, t.value = span{start, start + uint32(usual.keySize)}, span{start + uint32(usual.size), start + uint32(end)}
+		if line[end] == '\n' {
+			pos += int(end) + 1
+		} else if line[end] == '\r' && line[end+1] == '\n' {
+			pos += int(end) + 2
+		} else {
+			break
+		}
+	}
+	l.pos = pos
+	return n
+}
+
+// visibleEnd returns where the run of ASCII above '#' that starts at i ends or,
+// if that is far off, some place inside it.
+func (line *window) visibleEnd(i uint8) uint8 {
+	for ; i < 240; i += 8 {
+		if marks := wordAt(line[:], int(i)).outside('#' + 1); marks != 0 {
+			return i + uint8(marks.first())
+		}
+	}
+	return i - 1
+}
+
+// lexLine fills in the token for the next line, whatever it is.
+func (l *lexer) lexLine(t *token) {
+	text := l.text[l.pos:]
+	content, end := measureLine(text)
+	t.kind, t.noColon, t.start = kindBlank, false, uint32(l.pos)
+	var key, value []byte
+	switch record := bytes.TrimSpace(text[:content]); {
+	case len(record) > 0:
+		t.kind, key, value, t.noColon = split(record)
+	case text[content] == '#':
+		t.kind = KindComment
+	case text[content] == 0:
+		t.kind = KindIgnored
+	}
+	t.key, t.value = l.spanOf(key), l.spanOf(value)
+	if l.pos += end + 1; text[end] == '\r' && text[end+1] == '\n' {
 		l.pos++
 	}
 }
 
 // split reads a trimmed line as "key: value" or, failing that, "key value".
-func (l *lexer) split(record []byte) (kind Kind, key, value []byte) {
+func split(record []byte) (kind Kind, key, value []byte, noColon bool) {
 	if colon := bytes.IndexByte(record, ':'); colon >= 0 {
 		key = bytes.TrimSpace(record[:colon])
 		if kind = kindOf(key); kind != KindIgnored {
-			return kind, key, bytes.TrimSpace(record[colon+1:])
+			return kind, key, bytes.TrimSpace(record[colon+1:]), false
 		}
 	}
 	const blanks = " \t"
-	if openingOf(record[0]).kind == KindIgnored {
-		return KindIgnored, nil, nil
+	if kindByInitial[record[0]] == KindIgnored {
+		return KindIgnored, nil, nil, false
 	}
 	if gap := bytes.IndexAny(record, blanks); gap >= 0 {
 		key, value = bytes.TrimSpace(record[:gap]), bytes.TrimLeft(record[gap:], blanks)
 		if kind = kindOf(key); kind != KindIgnored && kind != KindOther && !bytes.ContainsAny(value, blanks) {
-			l.noColon = l.line
-			return kind, key, bytes.TrimSpace(value)
+			return kind, key, bytes.TrimSpace(value), true
 		}
 	}
-	return KindIgnored, nil, nil
-}
-
-func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
-
-// visibleRun returns the length of the run of ASCII above '#' that starts text.
-func visibleRun(text []byte) int {
-	for i := 0; ; i += 8 {
-		w := wordAt(text, i)
-		if marks := w.below('#'+1) | w.nonASCII(); marks != 0 {
-			return i + marks.first()
-		}
-	}
+	return KindIgnored, nil, nil, false
 }
 
 // measureLine returns where the content of text's first line ends, which is at

@@ -16,7 +16,7 @@ const (
 	chunkSize = 16 << 10
 	// slack is the spare capacity after a run of lines. It lets the lexer load
 	// whole words near the end; a line end always stops it before they matter.
-	slack = 24
+	slack = 256 + 8
 	// maxEmptyReads is when a reader that returns nothing counts as broken.
 	maxEmptyReads = 100
 )

@@ -107,14 +107,20 @@ func plainTraits(path []byte) (has traits, plain bool) {
 	} else {
 		// This is traitsOf, with the search for "/." in the same pass.
 		has = hasSlash | traitsOfStart(path) | traitsOfEight(path[last+1:])
-		slashDots = wordAt(path, last).pairs('/', wordAt(path, last+1), '.')
+		slashDots = slashDotsIn(path[last:])
 		for i := 0; i < last; i += 8 {
 			b := path[i : i+9]
+			slashDots |= slashDotsIn(b)
 			has |= traitsOfEight(b[1:])
-			slashDots |= wordAt(b, 0).pairs('/', wordAt(b, 1), '.')
 		}
 	}
 	return has, len(path) > 0 && path[0] == '/' && slashDots == 0 && (has&(hasOdd|hasOperator) == 0 && (has&hasPercent == 0 || keepsEscapes(path)))
+}
+
+// slashDotsIn marks each "/." in the first nine bytes of b.
+func slashDotsIn(b []byte) word {
+	w := wordAt(b, 0)
+	return w.pairs('/', w>>8|word(b[8])<<56, '.')
 }
 
 // A respeller holds the targets of a path that is not plain.

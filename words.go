@@ -20,7 +20,9 @@ func wordAt(text []byte, i int) word { return word(binary.LittleEndian.Uint64(te
 
 func (w word) below(c word) word { return (w - c*everyByte) &^ w & highBits }
 func (w word) equal(c word) word { return (w ^ c*everyByte).below(1) }
-func (w word) nonASCII() word    { return w & highBits }
+
+// outside marks the bytes that are below c or not ASCII.
+func (w word) outside(c word) word { return ((w - c*everyByte) | w) & highBits }
 
 // pairs marks the positions at which w has a and other has b.
 func (w word) pairs(a byte, other word, b byte) word {
