@@ -1,91 +1,83 @@
 package robots
 
-// A Group's rules are two allocations with no pointers in them: one string, and
-// sixteen bytes for each rule. Nearly every value is its own pattern and is
-// stored once. Any other is stored as its pattern, a newline, and the value.
+// Compiling gives each rule its traits and its pattern. Nearly every value is
+// its own pattern, so only the others are stored a second time.
+//
+// A broad crawl asks many sites for a single URL. So a Group is compiled for its
+// second verdict, and the first makes do with a glance at the values.
 
-import "strings"
-
-// A compiledRule's text starts where that of the one before it ends.
-type compiledRule struct {
-	traits traits
-	end    uint32 // in Group.text
-	line   int32
+// bestAtFirst is Group.search for a Group that may not be compiled yet.
+func (g *Group) bestAtFirst(t *target) rank {
+	if !g.asked.Swap(true) {
+		if best, ok := g.glance(t); ok {
+			return best
+		}
+	}
+	g.compileOnce.Do(g.compile)
+	return g.search(t, search{}, nil).best
 }
 
-// NewGroup compiles rules that do not come from a file's Allow and Disallow
-// lines, such as the paths of an extension. It skips those with no pattern.
-func NewGroup(rules []Rule) *Group {
-	var text []byte
-	compiled := make([]compiledRule, 0, len(rules))
-	for _, r := range rules {
-		if r.Pattern == "" {
+// glance finds the best rule from the values alone. It gives up if one that may
+// match needs respelling, or if the search budget runs out.
+func (g *Group) glance(t *target) (best rank, ok bool) {
+	var second byte
+	if len(t.path) > 1 {
+		second = t.path[1]
+	}
+	var s search
+	var end uint32
+	for i, r := range g.written.rules {
+		value := g.written.text[end:r.end]
+		end = r.end
+		// Most values go on from their slash with another byte than the path does.
+		if len(value) > 1 && value[0] == '/' && value[1] != second && traitsOfByte[value[1]]&notes == 0 {
 			continue
 		}
-		text = append(text, r.Pattern...)
-		compiled = append(compiled, compiledRule{allowTrait(r.Allow), uint32(len(text)), int32(r.Line)})
-	}
-	return compile(string(text), compiled)
-}
-
-func allowTrait(allow bool) (t traits) {
-	if allow {
-		t = isAllow
-	}
-	return t
-}
-
-// compile makes a Group of rules that so far have only their values in text,
-// and no trait but isAllow.
-func compile(text string, rules []compiledRule) *Group {
-	var rewritten []byte // text[:copied] with patterns put in, if any rule needs one
-	var start, copied int
-	for i := range rules {
-		r := &rules[i]
-		value := text[start:r.end]
-		t := patternTraits([]byte(value))
-		if t&hasOdd != 0 || t&hasPercent != 0 && !keepsEscapes([]byte(value)) || !canMatch(value) {
-			var buffer [256]byte
-			if p := appendPattern(buffer[:0], value); string(p) != value {
-				if rewritten == nil {
-					rewritten = make([]byte, 0, len(text)+len(text)/4+len(p))
-				}
-				rewritten = append(append(append(rewritten, text[copied:start]...), p...), '\n')
-				t, copied = patternTraits(p)|isRespelt, start
-			}
+		needs := patternTraits([]byte(value))
+		if !isOwnPattern(value, needs) {
+			return 0, false
 		}
-		start = int(r.end)
-		r.traits |= t
-		r.end += uint32(len(rewritten) - copied)
+		if needs&t.lacks == 0 {
+			s = g.tryPattern(i, pattern(value), needs, t, s)
+		}
 	}
-	if rewritten != nil {
-		text = string(append(rewritten, text[copied:]...))
-	}
-	return &Group{text: text, rules: rules}
+	return s.best, s.spent <= searchBudget
 }
 
-// ruleText returns all that is stored for rule i.
-func (g *Group) ruleText(i int) string {
-	var start uint32
-	if i > 0 {
-		start = g.rules[i-1].end
+// isOwnPattern reports whether a value with the given traits surely compiles to itself.
+func isOwnPattern(value string, t traits) bool {
+	return t&hasOdd == 0 && canMatch(value) && (t&hasPercent == 0 || keepsEscapes([]byte(value)))
+}
+
+func (g *Group) compile() {
+	needs := make([]traits, len(g.written.rules))
+	var respelt []byte
+	var ends []storedRule
+	var end uint32
+	for i, r := range g.written.rules {
+		value := g.written.text[end:r.end]
+		end = r.end
+		if needs[i] = patternTraits([]byte(value)); !isOwnPattern(value, needs[i]) {
+			if ends == nil {
+				ends = make([]storedRule, len(needs))
+			}
+			start := len(respelt)
+			respelt = appendPattern(respelt, value)
+			needs[i] = patternTraits(respelt[start:]) | isRespelt
+		}
+		if ends != nil {
+			ends[i].end = uint32(len(respelt))
+		}
 	}
-	return g.text[start:g.rules[i].end]
+	if g.needs = needs; ends != nil {
+		g.respelt = &ruleList{string(respelt), ends}
+	}
+	g.compiled.Store(true)
 }
 
 func (g *Group) pattern(i int) pattern {
-	text := g.ruleText(i)
-	if g.rules[i].traits&isRespelt != 0 {
-		text = text[:strings.IndexByte(text, '\n')]
+	if g.needs[i]&isRespelt != 0 {
+		return pattern(g.respelt.value(i))
 	}
-	return pattern(text)
-}
-
-// rule returns rule i as it was written.
-func (g *Group) rule(i int) Rule {
-	r, text := &g.rules[i], g.ruleText(i)
-	if r.traits&isRespelt != 0 {
-		text = text[strings.IndexByte(text, '\n')+1:]
-	}
-	return Rule{Allow: r.traits&isAllow != 0, Pattern: text, Line: int(r.line)}
+	return pattern(g.written.value(i))
 }

@@ -5,6 +5,7 @@ import "fmt"
 // Strategies returns a function that searches g for a URL in every way that it
 // can be searched, whatever its size, and reports if they do not agree.
 func Strategies(g *Group) func(url string) error {
+	g.compileOnce.Do(g.compile)
 	ix := g.buildIndex()
 	return func(url string) error {
 		var r respeller
@@ -15,6 +16,9 @@ func Strategies(g *Group) func(url string) error {
 		path, decoded, has := r.target(r.written)
 		t := &target{path, decoded, has.lacked()}
 		want := g.search(t, search{}, g.indexIfDue()).best
+		if got, ok := g.glance(t); ok && got != want {
+			return fmt.Errorf("at a glance: rank %x, want %x", got, want)
+		}
 		for _, ix := range []*index{nil, ix} {
 			for _, spent := range []int64{-1 << 62, searchBudget + 1} {
 				if got := g.search(t, search{spent: spent}, ix).best; got != want {
@@ -30,5 +34,5 @@ func Strategies(g *Group) func(url string) error {
 func Built(g *Group) (index, sweepers bool) { return g.index.value.Load() != nil, g.sweepers != nil }
 
 // BuildIndex and BuildSweepers give g its lazy parts now.
-func BuildIndex(g *Group)    { g.index.value.Store(g.buildIndex()) }
+func BuildIndex(g *Group)    { g.compileOnce.Do(g.compile); g.index.value.Store(g.buildIndex()) }
 func BuildSweepers(g *Group) { g.sweep(&target{}, func(int) {}) }

@@ -14,36 +14,25 @@ package robots
 
 import (
 	"slices"
-	"strings"
 	"sync"
 )
 
 // A File is a parsed robots.txt. It is immutable and safe for concurrent use.
 // The zero File is an empty one, which allows everything.
 type File struct {
-	ruleText   string // the rules' values, end to end
-	rules      []storedRule
+	rules      ruleList
 	recordText string
 	records    []record
 	truncated  bool
 	byName     lazy[agentIndex]
 }
 
-// A storedRule is an Allow or Disallow line with a value. The value starts
-// where the one before it ends.
-type storedRule struct {
-	end  uint32 // in File.ruleText
-	line uint32 // with allowBit set for an Allow
-}
-
-const allowBit = 1 << 31
-
 // A record is any line with a meaning, other than a rule.
 type record struct {
-	kind               Kind
-	line, run          uint32
-	start, end         uint32 // in File.recordText: the value, or "key:value" for KindOther
-	firstRule, endRule uint32 // the rules of the group that the line stands in
+	kind       Kind
+	line, run  uint32
+	start, end uint32 // in File.recordText: the value, or "key:value" for KindOther
+	rules      span   // in File.rules: those of the group that the line stands in
 }
 
 func (f *File) text(r *record) string { return f.recordText[r.start:r.end] }
@@ -94,8 +83,7 @@ func readFile(l *lexer) *File {
 	}
 	g.closeGroup()
 	return &File{
-		ruleText:   string(g.ruleText),
-		rules:      exactCopy(g.rules),
+		rules:      ruleList{string(g.ruleText), exactCopy(g.rules)},
 		recordText: string(g.recordText),
 		records:    exactCopy(g.records),
 		truncated:  l.source.truncated(),
@@ -133,11 +121,7 @@ func (g *grouper) addRules(text []byte, tokens []token, line int) (n int) {
 			continue
 		}
 		values = appendShort(values, text[t.value.start:t.value.end])
-		r := storedRule{end: uint32(len(values)), line: uint32(line + n)}
-		if t.kind == KindAllow {
-			r.line |= allowBit
-		}
-		rules = append(rules, r)
+		rules = append(rules, storeRule(t.kind == KindAllow, line+n, len(values)))
 	}
 	g.ruleText, g.rules = values, rules
 	return n
@@ -161,13 +145,13 @@ func (g *grouper) addRecord(kind Kind, key, value []byte, line int) {
 	g.records = append(g.records, record{
 		kind: kind, line: uint32(line), run: uint32(g.at.run),
 		start: uint32(start), end: uint32(len(g.recordText)),
-		firstRule: uint32(len(g.rules)),
+		rules: span{start: uint32(len(g.rules))},
 	})
 }
 
 func (g *grouper) closeGroup() {
 	for ; g.closed < len(g.records); g.closed++ {
-		g.records[g.closed].endRule = uint32(len(g.rules))
+		g.records[g.closed].rules.end = uint32(len(g.rules))
 	}
 }
 
@@ -188,55 +172,24 @@ func exactCopy[T any](s []T) []T {
 // Group allows nothing, with the reason [BrowserAgent].
 //
 // The result is never nil, and does not keep f alive. Keep it, and not just f:
-// this call does the compiling.
+// each Group compiles its own rules.
 func (f *File) Group(agents ...string) *Group {
 	var few [8]int
 	name, naming, ok := f.choose(agents, few[:0])
 	if !ok {
 		return &Group{refused: true}
 	}
-	g := compile(f.gatherRules(naming))
-	g.agent = name
-	g.delay, g.hasDelay = f.longestDelay(naming)
-	return g
-}
-
-// gatherRules copies the rules under the User-agent records at the given indexes.
-func (f *File) gatherRules(naming []int) (text string, rules []compiledRule) {
-	var few [4]*record
-	groups, count := few[:0], uint32(0)
+	var fewRanges [4]span
+	ranges := fewRanges[:0]
 	for _, i := range naming {
 		// Several lines of one group may name the crawler.
-		if r := &f.records[i]; len(groups) == 0 || r.firstRule >= groups[len(groups)-1].endRule {
-			groups, count = append(groups, r), count+r.endRule-r.firstRule
+		if r := f.records[i].rules; len(ranges) == 0 || r.start >= ranges[len(ranges)-1].end {
+			ranges = append(ranges, r)
 		}
 	}
-	rules = make([]compiledRule, count)
-	var size uint32
-	rest := rules
-	for _, r := range groups {
-		start := f.ruleStart(r.firstRule)
-		for i, stored := range f.rules[r.firstRule:r.endRule] {
-			rest[i] = compiledRule{allowTrait(stored.line&allowBit != 0), size + stored.end - start, int32(stored.line &^ allowBit)}
-		}
-		size, rest = size+f.ruleStart(r.endRule)-start, rest[r.endRule-r.firstRule:]
-	}
-	if len(rules) == len(f.rules) {
-		return f.ruleText, rules // the common case: a copy would be no smaller
-	}
-	var values strings.Builder
-	values.Grow(int(size))
-	for _, r := range groups {
-		values.WriteString(f.ruleText[f.ruleStart(r.firstRule):f.ruleStart(r.endRule)])
-	}
-	return values.String(), rules
-}
-
-func (f *File) ruleStart(i uint32) uint32 {
-	if i == 0 {
-		return 0
-	}
-	return f.rules[i-1].end
+	g := &Group{written: f.rules.gather(ranges), agent: name}
+	g.delay, g.hasDelay = f.longestDelay(naming)
+	return g
 }
 
 // Truncated reports whether the file was longer than [MaxSize].

@@ -41,7 +41,7 @@ func (ix *index) visit(g *Group, t *target, s search) search {
 	for at := int32(0); ; {
 		node, next := &ix.nodes[at], &ix.nodes[at+1]
 		for _, i := range ix.rules[node.firstRule:next.firstRule] {
-			if g.rules[i].traits&t.lacks == 0 {
+			if g.needs[i]&t.lacks == 0 {
 				s = g.try(int(i), t, s)
 			}
 		}
@@ -71,9 +71,9 @@ func (k keyedRule) bucket(position int) byte {
 }
 
 func (g *Group) buildIndex() *index {
-	all := make([]keyedRule, 0, len(g.rules))
-	for i, r := range g.rules {
-		if r.traits&impossible != impossible {
+	all := make([]keyedRule, 0, len(g.needs))
+	for i, needs := range g.needs {
+		if needs&impossible != impossible {
 			all = append(all, keyedRule{g.pattern(i).parts().prefix, int32(i)})
 		}
 	}

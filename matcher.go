@@ -9,22 +9,30 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 // A Group is the rules that one crawler obeys on one site. It is immutable and
 // safe for concurrent use. The zero Group has no rules, and allows everything.
 type Group struct {
-	text     string // see compile.go
-	rules    []compiledRule
-	index    lazy[index]
-	agent    string
-	delay    time.Duration
-	hasDelay bool
+	written  ruleList
 	refused  bool // the agent was
+	hasDelay bool
 
+	// See compile.go. What every verdict reads comes first, to share a cache line.
+	compiled    atomic.Bool
+	needs       []traits  // for each rule
+	respelt     *ruleList // the patterns of the rules that are isRespelt
+	asked       atomic.Bool
+	compileOnce sync.Once
+
+	index     lazy[index]
 	sweepOnce sync.Once
 	sweepers  *sweepers
+
+	agent string
+	delay time.Duration
 }
 
 // Allowed reports whether the crawler may fetch url, which is an absolute URL
@@ -55,8 +63,8 @@ func (g *Group) Agent() string { return g.agent }
 // Rules returns the rules that have a value, as written and in file order.
 func (g *Group) Rules() iter.Seq[Rule] {
 	return func(yield func(Rule) bool) {
-		for i := range g.rules {
-			if !yield(g.rule(i)) {
+		for i := range g.written.rules {
+			if !yield(g.written.rule(i)) {
 				return
 			}
 		}
@@ -76,7 +84,7 @@ func (v verdict) allows() bool {
 func (g *Group) explain(v verdict) Decision {
 	d := Decision{Allowed: v.allows(), Reason: v.reason}
 	if v.reason == Matched {
-		d.Rule = g.rule(v.rule.index())
+		d.Rule = g.written.rule(v.rule.index())
 	}
 	return d
 }
@@ -151,7 +159,13 @@ func (g *Group) judge(path, decoded []byte, has traits) verdict {
 	}
 	var t target
 	t.path, t.decoded, t.lacks = path, decoded, has.lacked()
-	if best := g.search(&t, search{}, g.indexIfDue()).best; best != 0 {
+	var best rank
+	if g.compiled.Load() {
+		best = g.search(&t, search{}, g.indexIfDue()).best
+	} else {
+		best = g.bestAtFirst(&t)
+	}
+	if best != 0 {
 		return verdict{Matched, best}
 	}
 	return verdict{reason: NoMatch}
@@ -168,6 +182,7 @@ func (g *Group) Longest(url string) []Rule {
 	if refusal.Refused() || r.respell(splitQuery(rest)).Refused() {
 		return nil
 	}
+	g.compileOnce.Do(g.compile)
 	found := g.longest(r.target(r.written))
 	if hasDotSegment(r.written) {
 		found = append(found, g.longest(r.target(r.resolve()))...)
@@ -175,7 +190,7 @@ func (g *Group) Longest(url string) []Rule {
 	slices.Sort(found)
 	var rules []Rule
 	for _, i := range slices.Compact(found) {
-		rules = append(rules, g.rule(i))
+		rules = append(rules, g.written.rule(i))
 	}
 	return rules
 }

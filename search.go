@@ -24,7 +24,7 @@ type rank uint64
 
 func (g *Group) rank(i int, p pattern) rank {
 	r := rank(len(p))<<33 | rank(math.MaxUint32-uint32(i))
-	if g.rules[i].traits&isAllow != 0 {
+	if g.written.allows(i) {
 		r |= 1 << 32
 	}
 	return r
@@ -49,7 +49,7 @@ type search struct {
 
 // indexIfDue returns g's index, or nil if it is better off without one so far.
 func (g *Group) indexIfDue() *index {
-	if len(g.rules) <= manyRules {
+	if len(g.needs) <= manyRules {
 		return nil
 	}
 	return g.lazyIndex()
@@ -62,7 +62,7 @@ func (g *Group) search(t *target, s search, ix *index) search {
 	if ix != nil {
 		s = ix.visit(g, t, s)
 	} else {
-		for i := g.nextCandidate(0, t.lacks); i < len(g.rules); i = g.nextCandidate(i+1, t.lacks) {
+		for i := g.nextCandidate(0, t.lacks); i < len(g.needs); i = g.nextCandidate(i+1, t.lacks) {
 			s = g.try(i, t, s)
 		}
 	}
@@ -76,14 +76,13 @@ func (g *Group) search(t *target, s search, ix *index) search {
 
 // nextCandidate returns the first rule from i on that needs none of the traits lacked.
 func (g *Group) nextCandidate(i int, lacks traits) int {
-	rules := g.rules
-	for ; i+4 <= len(rules); i += 4 {
-		r := (*[4]compiledRule)(rules[i : i+4])
-		if min(r[0].traits&lacks, r[1].traits&lacks, r[2].traits&lacks, r[3].traits&lacks) == 0 {
+	needs := g.needs
+	for ; i < len(needs)-3; i += 4 {
+		if n := needs[i : i+4]; min(n[0]&lacks, n[1]&lacks, n[2]&lacks, n[3]&lacks) == 0 {
 			break
 		}
 	}
-	for i < len(rules) && rules[i].traits&lacks != 0 {
+	for i < len(needs) && needs[i]&lacks != 0 {
 		i++
 	}
 	return i
@@ -92,17 +91,19 @@ func (g *Group) nextCandidate(i int, lacks traits) int {
 // try makes rule i the best if it outranks the best so far and matches. Once
 // the budget is spent, it leaves rules with middle pieces to the sweep.
 func (g *Group) try(i int, t *target, s search) search {
-	p := g.pattern(i)
+	return g.tryPattern(i, g.pattern(i), g.needs[i], t, s)
+}
+
+func (g *Group) tryPattern(i int, p pattern, needs traits, t *target, s search) search {
 	r := g.rank(i, p)
 	if r <= s.best {
 		return s
 	}
-	traits := g.rules[i].traits
 	path := t.path
-	if traits&hasQuery != 0 {
+	if needs&hasQuery != 0 {
 		path = t.decoded
 	}
-	if traits&hasOperator == 0 { // all of it is prefix
+	if needs&hasOperator == 0 { // all of it is prefix
 		if len(p) <= len(path) && pattern(path[:len(p)]) == p {
 			s.best = r
 		}
@@ -126,7 +127,7 @@ func (g *Group) longest(path, decoded []byte, has traits) (found []int) {
 	t := &target{path, decoded, has.lacked()}
 	s := g.search(t, search{}, g.indexIfDue())
 	length := s.best.length()
-	for i := g.nextCandidate(0, t.lacks); i < len(g.rules); i = g.nextCandidate(i+1, t.lacks) {
+	for i := g.nextCandidate(0, t.lacks); i < len(g.needs); i = g.nextCandidate(i+1, t.lacks) {
 		if len(g.pattern(i)) != length {
 			continue
 		}

@@ -39,8 +39,8 @@ func (g *Group) sweep(t *target, matched func(rule int)) {
 func (g *Group) newSweeper(query traits) (s sweeper) {
 	var words []string
 	known := map[string]int32{}
-	for i, r := range g.rules {
-		if r.traits&(hasOperator|hasQuery) != hasOperator|query {
+	for i, needs := range g.needs {
+		if needs&(hasOperator|hasQuery) != hasOperator|query {
 			continue
 		}
 		middle := g.pattern(i).parts().middle
@@ -104,7 +104,7 @@ func (s *sweeper) run(g *Group, path []byte, lacks traits, q *queues, matched fu
 		awaited:  zeroed(q.awaited, len(s.pieces)/64+1),
 	}
 	for _, r := range s.rules {
-		if g.rules[r.index].traits&lacks != 0 {
+		if g.needs[r.index]&lacks != 0 {
 			continue
 		}
 		if parts := g.pattern(int(r.index)).parts(); parts.endsMatch(path) {

@@ -27,19 +27,18 @@ const (
 	commonMarks = "/.?=&_-"
 
 	// The two bytes after the leading slash each set one bit in a range of their own.
-	secondByte, secondBits = hasSlash << len(commonMarks), 13
+	secondByte, secondBits = hasSlash << len(commonMarks), 14
 	thirdByte, thirdBits   = secondByte << secondBits, 8
 )
 
 // The top bits are notes, which a path need not share.
 const (
-	hasOperator traits = 1 << (59 + iota) // a * or a final $
+	hasOperator traits = 1 << (60 + iota) // a * or a final $
 	hasOdd                                // a byte that respelling changes
 	hasPercent
-	isRespelt // the rule's pattern differs from its value
-	isAllow
+	isRespelt // the rule's pattern is stored apart from its value
 
-	notes = hasOperator | hasOdd | hasPercent | isRespelt | isAllow
+	notes = hasOperator | hasOdd | hasPercent | isRespelt
 
 	// No path has all traits, as it has only one second byte.
 	impossible = ^notes
