@@ -74,7 +74,8 @@ func (g *Group) buildIndex() *index {
 	all := make([]keyedRule, 0, len(g.needs))
 	for i, needs := range g.needs {
 		if needs&impossible != impossible {
-			all = append(all, keyedRule{g.pattern(i).parts().prefix, int32(i)})
+			prefix, _, _, _ := g.pattern(i).split()
+			all = append(all, keyedRule{prefix, int32(i)})
 		}
 	}
 	type subtree struct {
@@ -148,10 +149,10 @@ func (g *Group) appendContenders(dst []int32, rules []keyedRule) []int32 {
 	var bestOpen, bestExact rank
 	for _, k := range rules {
 		p := g.pattern(int(k.rule))
-		switch parts := p.parts(); {
-		case parts.exact:
+		switch _, middle, suffix, exact := p.split(); {
+		case exact:
 			bestExact = max(bestExact, g.rank(int(k.rule), p))
-		case parts.suffix == "" && strings.Trim(parts.middle, "*") == "":
+		case suffix == "" && strings.Trim(middle, "*") == "":
 			bestOpen = max(bestOpen, g.rank(int(k.rule), p))
 		default:
 			dst = append(dst, k.rule)

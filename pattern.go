@@ -37,53 +37,57 @@ func appendPattern(dst []byte, value string) []byte {
 // canMatch reports whether value can match a path, which starts with a slash.
 func canMatch(value string) bool { return value != "" && (value[0] == '/' || value[0] == '*') }
 
-// The parts of a pattern.
-type parts struct {
-	prefix string
-	middle string // pieces with stars between them
-	suffix string
-	exact  bool // there is no star, and the prefix must be the whole path
-}
-
-func (p pattern) parts() parts {
-	text, anchored := strings.CutSuffix(string(p), "$")
-	first := strings.IndexByte(text, '*')
+// split returns the parts of p. The middle is pieces with stars between them.
+// An exact pattern has no star, and its prefix must be the whole path.
+func (p pattern) split() (prefix, middle, suffix string, exact bool) {
+	text, anchored := string(p), p[len(p)-1] == '$'
+	if anchored {
+		text = text[:len(text)-1]
+	}
+	first := 1
+	if !strings.HasPrefix(text, "/*") {
+		first = strings.IndexByte(text, '*')
+	}
 	switch {
 	case first < 0:
-		return parts{prefix: text, exact: anchored}
+		return text, "", "", anchored
 	case !anchored:
-		return parts{prefix: text[:first], middle: text[first+1:]}
+		return text[:first], text[first+1:], "", false
 	}
 	last := strings.LastIndexByte(text, '*')
-	return parts{prefix: text[:first], middle: text[min(first+1, last):last], suffix: text[last+1:]}
+	return text[:first], text[min(first+1, last):last], text[last+1:], false
 }
 
-// endsMatch reports whether path has p's prefix and suffix, with no overlap.
-func (p *parts) endsMatch(path []byte) bool {
-	room := len(path) - len(p.prefix) - len(p.suffix)
-	return (room == 0 || room > 0 && !p.exact) &&
-		string(path[:len(p.prefix)]) == p.prefix &&
-		string(path[len(path)-len(p.suffix):]) == p.suffix
+// matchEnds reports whether path has p's prefix and suffix, with no overlap. If
+// so, what remains is to find the middle in path[from:to].
+func (p pattern) matchEnds(path []byte) (middle string, from, to int, ok bool) {
+	prefix, middle, suffix, exact := p.split()
+	from, to = len(prefix), len(path)-len(suffix)
+	return middle, from, to, (from == to || from < to && !exact) &&
+		(prefix == "/" || string(path[:from]) == prefix) &&
+		(suffix == "" || string(path[to:]) == suffix)
 }
 
-// middleMatches reports whether the middle pieces occur, in order, between the
-// ends of a path whose ends match.
-func (p *parts) middleMatches(path []byte) bool {
-	path = path[len(p.prefix) : len(path)-len(p.suffix)]
-	for piece, rest := nextPiece(p.middle); piece != ""; piece, rest = nextPiece(rest) {
-		at := indexPiece(path, piece)
+// hasPieces reports whether the pieces of a middle occur in text, in order.
+func hasPieces(text []byte, middle string) bool {
+	for middle != "" {
+		var piece string
+		if piece, middle = nextPiece(middle); piece == "" {
+			break
+		}
+		at := indexPiece(text, piece)
 		if at < 0 {
 			return false
 		}
-		path = path[at+len(piece):]
+		text = text[at+len(piece):]
 	}
 	return true
 }
 
-// middleCost bounds the work of middleMatches, in steps of a few nanoseconds.
-// At worst each byte of the path starts a comparison, of 64 bytes to a step.
-func (p *parts) middleCost(path []byte) int64 {
-	return int64(len(p.middle)) + int64(len(path))*int64(1+len(p.middle)/64)
+// piecesCost bounds the work of hasPieces, in steps of a few nanoseconds. At
+// worst each byte of the text starts a comparison, of 64 bytes to a step.
+func piecesCost(text []byte, middle string) int64 {
+	return int64(len(middle)) + int64(len(text))*int64(1+len(middle)/64)
 }
 
 // nextPiece splits off the first piece of middle, or "" if it has none.

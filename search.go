@@ -13,7 +13,7 @@ const (
 	verdictsBeforeIndex = 32
 
 	// searchBudget is how much looking for middle pieces, rule by rule, one
-	// verdict may do before it turns to the sweep; see parts.middleCost. Real
+	// verdict may do before it turns to the sweep; see piecesCost. Real
 	// files with real URLs stay far below it, and at worst it is half a millisecond.
 	searchBudget = 64 << 10
 )
@@ -109,12 +109,12 @@ func (g *Group) tryPattern(i int, p pattern, needs traits, t *target, s search) 
 		}
 		return s
 	}
-	parts := p.parts()
-	if !parts.endsMatch(path) {
+	middle, from, to, ok := p.matchEnds(path)
+	if !ok {
 		return s
 	}
-	if parts.middle != "" {
-		if s.spent += parts.middleCost(path); s.spent > searchBudget || !parts.middleMatches(path) {
+	if between := path[from:to]; middle != "" {
+		if s.spent += piecesCost(between, middle); s.spent > searchBudget || !hasPieces(between, middle) {
 			return s
 		}
 	}

@@ -43,7 +43,7 @@ func (g *Group) newSweeper(query traits) (s sweeper) {
 		if needs&(hasOperator|hasQuery) != hasOperator|query {
 			continue
 		}
-		middle := g.pattern(i).parts().middle
+		_, middle, _, _ := g.pattern(i).split()
 		if middle == "" {
 			continue
 		}
@@ -107,9 +107,9 @@ func (s *sweeper) run(g *Group, path []byte, lacks traits, q *queues, matched fu
 		if g.needs[r.index]&lacks != 0 {
 			continue
 		}
-		if parts := g.pattern(int(r.index)).parts(); parts.endsMatch(path) {
-			q.waiters = append(q.waiters, waiter{rule: r.index, step: r.firstStep, limit: int32(len(path) - len(parts.suffix))})
-			s.proceed(q, int32(len(q.waiters)-1), int32(len(parts.prefix)), matched)
+		if _, from, to, ok := g.pattern(int(r.index)).matchEnds(path); ok {
+			q.waiters = append(q.waiters, waiter{rule: r.index, step: r.firstStep, limit: int32(to)})
+			s.proceed(q, int32(len(q.waiters)-1), int32(from), matched)
 		}
 	}
 	var at int32
