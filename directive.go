@@ -41,8 +41,7 @@ func Directives(b []byte) iter.Seq[Directive] {
 				}
 				line := l.before + i + 1
 				at.advance(t.kind, line)
-				_, length := measureLine(l.text[t.start:])
-				text := string(l.text[t.start:][:length])
+				text := string(l.text[t.start:lineEnd(l.text, int(t.start))])
 				if !yield(Directive{
 					Kind: t.kind, Line: line,
 					Key: t.cut(text, t.key), Value: t.cut(text, t.value),

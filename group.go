@@ -142,11 +142,11 @@ func (g *grouper) addRecord(kind Kind, key, value []byte, line int) {
 		g.recordText = append(append(g.recordText, key...), ':')
 	}
 	g.recordText = append(g.recordText, value...)
-	g.records = append(g.records, record{
-		kind: kind, line: uint32(line), run: uint32(g.at.run),
-		start: uint32(start), end: uint32(len(g.recordText)),
-		rules: span{start: uint32(len(g.rules))},
-	})
+	// Filling the record in place is faster than copying a literal there.
+	g.records = append(g.records, record{})
+	r := &g.records[len(g.records)-1]
+	r.kind, r.line, r.run = kind, uint32(line), uint32(g.at.run)
+	r.start, r.end, r.rules.start = uint32(start), uint32(len(g.recordText)), uint32(len(g.rules))
 }
 
 func (g *grouper) closeGroup() {

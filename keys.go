@@ -111,8 +111,8 @@ var (
 	spacedOpenings, tightOpenings = keyOpenings(": "), keyOpenings(":")
 )
 
-func blankOpening(lineEnd string) opening {
-	o := newOpening(kindBlank, "", lineEnd)
+func blankOpening(ending string) opening {
+	o := newOpening(kindBlank, "", ending)
 	o.size = 0
 	return o
 }

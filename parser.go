@@ -161,17 +161,17 @@ func (line *window) visibleEnd(i uint8) uint8 {
 func (l *lexer) lexLine(t *token) {
 	text := l.text[l.pos:]
 	content, end := measureLine(text)
-	t.kind, t.noColon, t.start = kindBlank, false, uint32(l.pos)
-	var key, value []byte
+	*t = token{}
+	t.kind, t.start = kindBlank, uint32(l.pos)
 	switch record := bytes.TrimSpace(text[:content]); {
 	case len(record) > 0:
-		t.kind, key, value, t.noColon = split(record)
+		kind, key, value, noColon := split(record)
+		t.kind, t.key, t.value, t.noColon = kind, l.spanOf(key), l.spanOf(value), noColon
 	case text[content] == '#':
 		t.kind = KindComment
 	case text[content] == 0:
 		t.kind = KindIgnored
 	}
-	t.key, t.value = l.spanOf(key), l.spanOf(value)
 	if l.pos += end + 1; text[end] == '\r' && text[end+1] == '\n' {
 		l.pos++
 	}
@@ -201,21 +201,27 @@ func split(record []byte) (kind Kind, key, value []byte, noColon bool) {
 // measureLine returns where the content of text's first line ends, which is at
 // a '#' or NUL if it has one, and where the line does.
 func measureLine(text []byte) (content, end int) {
-	content = len(text)
 	for {
-		w := wordAt(text, end)
+		w := wordAt(text, content)
 		marks := w.below('\r'+1) | w.equal('#')
 		if marks == 0 {
-			end += 8
+			content += 8
 			continue
 		}
-		end += marks.first()
-		switch text[end] {
-		case '\n', '\r':
-			return min(content, end), end
-		case '#', 0:
-			content = min(content, end)
+		switch content += marks.first(); text[content] {
+		case '\n', '\r', '#', 0:
+			return content, lineEnd(text, content)
 		}
-		end++
+		content++
+	}
+}
+
+// lineEnd returns the position of the first CR or LF from i on.
+func lineEnd(text []byte, i int) int {
+	for ; ; i += 8 {
+		w := wordAt(text, i)
+		if marks := w.equal('\n') | w.equal('\r'); marks != 0 {
+			return i + marks.first()
+		}
 	}
 }
