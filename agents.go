@@ -57,7 +57,7 @@ func (f *File) choose(agents []string, naming []int) (string, []int, bool) {
 
 // names reports whether a value that starts with a crawler's name, and goes on
 // with rest, names that crawler: FooBot/1.2 names FooBot, and FooBot2 does not.
-func names(rest string) bool { return rest == "" || !isTokenByte(rest[0]) }
+func names(rest string) bool { return rest == "" || !ascii.IsToken(rest[0]) }
 
 // isDefault is names for "*".
 func isDefault(rest string) bool { return rest == "" || rest[0] == ' ' || rest[0] == '\t' }
@@ -80,12 +80,28 @@ func (f *File) appendNaming(naming []int, name string, fits func(rest string) bo
 	return naming
 }
 
-// An agentIndex is the User-agent records, sorted by value in lower case.
+// An agentIndex is the User-agent records, sorted so that those that can name a
+// crawler are side by side: they share its first token, and start with its name.
 type agentIndex []indexedAgent
 
 type indexedAgent struct {
-	value  string
-	record int
+	token, value string // in lower case
+	record       int
+}
+
+func newIndexedAgent(value string, record int) indexedAgent {
+	n := 0
+	for n < len(value) && ascii.IsToken(value[n]) {
+		n++
+	}
+	return indexedAgent{value[:n], value, record}
+}
+
+func compareAgents(a, b indexedAgent) int {
+	if a.token != b.token {
+		return strings.Compare(a.token, b.token)
+	}
+	return strings.Compare(a.value, b.value)
 }
 
 func (f *File) indexAgents() *agentIndex {
@@ -93,20 +109,19 @@ func (f *File) indexAgents() *agentIndex {
 	var index agentIndex
 	for i, r := range f.records {
 		if r.kind == KindUserAgent {
-			index = append(index, indexedAgent{lower[r.start:r.end], i})
+			index = append(index, newIndexedAgent(lower[r.start:r.end], i))
 		}
 	}
-	slices.SortFunc(index, func(a, b indexedAgent) int { return strings.Compare(a.value, b.value) })
+	slices.SortFunc(index, compareAgents)
 	return &index
 }
 
 func (index agentIndex) appendNaming(naming []int, name string, fits func(rest string) bool) []int {
-	first, _ := slices.BinarySearchFunc(index, name, func(a indexedAgent, name string) int {
-		return strings.Compare(a.value, name)
-	})
+	wanted := newIndexedAgent(name, 0)
+	first, _ := slices.BinarySearchFunc(index, wanted, compareAgents)
 	for _, a := range index[first:] {
 		rest, ok := strings.CutPrefix(a.value, name)
-		if !ok {
+		if !ok || a.token != wanted.token {
 			break
 		}
 		if fits(rest) {

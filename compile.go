@@ -6,7 +6,7 @@ package robots
 // A broad crawl asks many sites for a single URL. So a Group is compiled for its
 // second verdict, and the first makes do with a glance at the values.
 
-// bestAtFirst is Group.search for a Group that may not be compiled yet.
+// bestAtFirst searches a Group that may not be compiled yet.
 func (g *Group) bestAtFirst(t *target) rank {
 	if !g.asked.Swap(true) {
 		if best, ok := g.glance(t); ok {
@@ -46,38 +46,48 @@ func (g *Group) glance(t *target) (best rank, ok bool) {
 
 // isOwnPattern reports whether a value with the given traits surely compiles to itself.
 func isOwnPattern(value string, t traits) bool {
-	return t&hasOdd == 0 && canMatch(value) && (t&hasPercent == 0 || keepsEscapes([]byte(value)))
+	return canMatch(value) && isRespeltAlready([]byte(value), t)
+}
+
+// patternList holds the patterns of a Group's rules that are isRespelt.
+type patternList struct {
+	text   string
+	bounds []uint32 // rule i's is text[bounds[i]:bounds[i+1]]
 }
 
 func (g *Group) compile() {
 	needs := make([]traits, len(g.written.rules))
-	var respelt []byte
-	var ends []storedRule
+	var text []byte
+	var bounds []uint32
 	var end uint32
 	for i, r := range g.written.rules {
 		value := g.written.text[end:r.end]
 		end = r.end
-		if needs[i] = patternTraits([]byte(value)); !isOwnPattern(value, needs[i]) {
-			if ends == nil {
-				ends = make([]storedRule, len(needs))
-			}
-			start := len(respelt)
-			respelt = appendPattern(respelt, value)
-			needs[i] = patternTraits(respelt[start:]) | isRespelt
+		if needs[i] = patternTraits([]byte(value)); isOwnPattern(value, needs[i]) {
+			continue
 		}
-		if ends != nil {
-			ends[i].end = uint32(len(respelt))
+		start := len(text)
+		text = appendPattern(text, value)
+		if needs[i] = patternTraits(text[start:]); needs[i] == impossible || string(text[start:]) == value {
+			text = text[:start] // there is nothing to store after all
+			continue
 		}
+		if bounds == nil {
+			bounds = make([]uint32, len(needs)+1)
+		}
+		needs[i] |= isRespelt
+		bounds[i], bounds[i+1] = uint32(start), uint32(len(text))
 	}
-	if g.needs = needs; ends != nil {
-		g.respelt = &ruleList{string(respelt), ends}
+	if g.needs = needs; bounds != nil {
+		g.respelt = &patternList{string(text), bounds}
 	}
 	g.compiled.Store(true)
 }
 
+// pattern returns the pattern of rule i, which is not impossible.
 func (g *Group) pattern(i int) pattern {
 	if g.needs[i]&isRespelt != 0 {
-		return pattern(g.respelt.value(i))
+		return pattern(g.respelt.text[g.respelt.bounds[i]:g.respelt.bounds[i+1]])
 	}
 	return pattern(g.written.value(i))
 }

@@ -425,7 +425,7 @@ func TestEveryShortRule(t *testing.T) {
 }
 
 func TestEveryShortSpelling(t *testing.T) {
-	symbols := []string{"?", "%2f", "/", "%", "%2E", "*", "%2A"}
+	symbols := []string{"?", "%2f", "/", "%", "%2E", "*", "%2A", "%25", "20"}
 	urls := words("http://h/", 3, symbols...)
 	for _, rule := range words("/", 2, symbols...) {
 		compareMatch(t, []string{rule, "+" + rule + "/$"}, urls)

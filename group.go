@@ -127,6 +127,8 @@ func (g *grouper) addRules(text []byte, tokens []token, line int) (n int) {
 	return n
 }
 
+// appendShort is append for slices that both have 32 bytes of spare capacity.
+// Copying all of those is faster than a call that copies just enough.
 func appendShort(dst, src []byte) []byte {
 	if len(src) > 32 {
 		return append(dst, src...)

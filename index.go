@@ -17,8 +17,9 @@ import (
 	"strings"
 )
 
-// leafRules is how many rules are cheaper to try than to split further.
-const leafRules = 8
+// leafRules is how many rules are cheaper to try than to split further. With
+// eight, a full file costs more than three times what twenty rules do.
+const leafRules = 4
 
 // An index has its nodes in breadth-first order, and an extra one at the end,
 // so that a node's children and rules end where those of the next node start.
@@ -73,7 +74,7 @@ func (k keyedRule) bucket(position int) byte {
 func (g *Group) buildIndex() *index {
 	all := make([]keyedRule, 0, len(g.needs))
 	for i, needs := range g.needs {
-		if needs&impossible != impossible {
+		if needs != impossible {
 			prefix, _, _, _ := g.pattern(i).split()
 			all = append(all, keyedRule{prefix, int32(i)})
 		}

@@ -70,16 +70,11 @@ func kindOf(key []byte) Kind {
 		}
 	}
 	for _, c := range key {
-		if !isTokenByte(c) {
+		if !ascii.IsToken(c) {
 			return KindIgnored
 		}
 	}
 	return KindOther
-}
-
-// isTokenByte reports whether c can be part of a key or of a crawler's name.
-func isTokenByte(c byte) bool {
-	return ascii.IsLetter(c) || ascii.IsDigit(c) || c == '-' || c == '_'
 }
 
 // An opening is how a usual line starts, such as "Disallow: ", in the form of

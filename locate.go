@@ -39,64 +39,65 @@ func Locate(url string) (string, error) {
 	if rest != "" && strings.IndexByte("/?#", rest[0]) < 0 {
 		return "", errBadHost
 	}
-	if isLowerName(scheme) && isLowerName(authority) { // nothing to check or to change
-		return scheme + "://" + authority + robotsPath, nil
-	}
-	return locateOrigin(scheme + "://" + authority)
-}
-
-func isLowerName(s string) bool {
-	for i := range len(s) {
-		if c := s[i]; !isTokenByte(c) && c != '.' || c != ascii.Lower(c) {
-			return false
+	host, port, _ := strings.Cut(authority, ":")
+	if _, notDigits := cutDigits(port); !isPlainHost(host) || notDigits != "" {
+		var err error
+		if host, port, err = parseAuthority(authority); err != nil {
+			return "", err
 		}
+	} else {
+		host = ascii.ToLower(host)
 	}
-	return s != ""
-}
-
-// locateOrigin is Locate for a URL with nothing after its host and port.
-func locateOrigin(origin string) (string, error) {
-	u, err := url.Parse(origin)
-	if err != nil {
-		return "", errBadHost
-	}
-	host, err := canonicalHost(u)
-	if err != nil {
-		return "", err
-	}
-	if u.Port() != "" {
-		port, err := strconv.ParseUint(u.Port(), 10, 16)
+	scheme = ascii.ToLower(scheme)
+	if port != "" {
+		number, err := strconv.ParseUint(port, 10, 16)
 		if err != nil {
 			return "", errBadPort
 		}
-		if usual, ok := defaultPorts[u.Scheme]; !ok || port != usual {
-			host += ":" + strconv.FormatUint(port, 10)
+		if usual, ok := defaultPorts[scheme]; !ok || number != usual {
+			host += ":" + strconv.FormatUint(number, 10)
 		}
 	}
-	return (&url.URL{Scheme: u.Scheme, Host: host, Path: robotsPath}).String(), nil
+	return scheme + "://" + host + robotsPath, nil
+}
+
+// isPlainHost reports whether host is an ASCII name or an IPv4 address that
+// net/url would take as it stands.
+func isPlainHost(host string) bool {
+	for i := range len(host) {
+		if !ascii.IsToken(host[i]) && host[i] != '.' {
+			return false
+		}
+	}
+	return host != ""
 }
 
 var defaultPorts = map[string]uint64{"http": 80, "https": 443, "ftp": 21}
 
-// canonicalHost follows net/http, which leaves an ASCII host alone. That matters:
+// parseAuthority follows net/http, which leaves an ASCII host alone. That matters:
 // idna would reject names that are in use, such as my_blog.example.com.
-func canonicalHost(u *url.URL) (host string, err error) {
+func parseAuthority(authority string) (host, port string, err error) {
+	u, err := url.Parse("http://" + authority)
+	if err != nil {
+		return "", "", errBadHost
+	}
 	host = u.Hostname()
 	if strings.HasPrefix(u.Host, "[") {
 		// An IPv6 zone names an interface, in which case matters.
 		address, _, _ := strings.Cut(host, "%")
-		return "[" + ascii.ToLower(address) + host[len(address):] + "]", nil
+		escaped := url.URL{Host: "[" + ascii.ToLower(address) + host[len(address):] + "]"}
+		return strings.TrimPrefix(escaped.String(), "//"), u.Port(), nil
 	}
 	if strings.ContainsFunc(host, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		if host, err = idna.Lookup.ToASCII(host); err != nil || !utf8.ValidString(u.Host) {
-			return "", errBadName
+			return "", "", errBadName
 		}
 	}
 	if host == "" {
-		return "", errNoHost
+		return "", "", errNoHost
 	}
 	if strings.ContainsAny(host, `:<>"[]%`) { // url.Parse lets these through, but no name has them
-		return "", errBadHost
+		return "", "", errBadHost
 	}
-	return ascii.ToLower(host), nil
+	return ascii.ToLower(host), u.Port(), nil
 }

@@ -22,8 +22,8 @@ type Group struct {
 
 	// See compile.go. What every verdict reads comes first, to share a cache line.
 	compiled    atomic.Bool
-	needs       []traits  // for each rule
-	respelt     *ruleList // the patterns of the rules that are isRespelt
+	needs       []traits     // for each rule
+	respelt     *patternList // nil if no rule is
 	asked       atomic.Bool
 	compileOnce sync.Once
 
@@ -39,7 +39,7 @@ type Group struct {
 // or a path from the root, with any query. Anything else is not allowed. The
 // host is not checked: [Locate] says which file governs a URL.
 //
-// It does not allocate, except to build an index once for a large Group.
+// It does not allocate, except to build the Group's indexes, each at most once.
 func (g *Group) Allowed(url string) bool { return g.judgeText(url).allows() }
 
 // AllowedURL is [Group.Allowed] for the path and query that net/http would send
@@ -106,6 +106,9 @@ func (g *Group) judgeText(url string) verdict {
 	return g.judgeRespelt(splitQuery(rest))
 }
 
+// shortPath is the size of the stack buffer that joins an ordinary path and query.
+const shortPath = 192
+
 // judgeURL follows url.URL.RequestURI, without building its string.
 func (g *Group) judgeURL(u *url.URL) verdict {
 	switch {
@@ -120,8 +123,9 @@ func (g *Group) judgeURL(u *url.URL) verdict {
 	if u.ForceQuery || u.RawQuery != "" {
 		mark = "?"
 	}
-	// Escaping changes nothing in a plain path that respelling would not change back.
-	if u.RawPath == "" && len(u.Path)+len(u.RawQuery) < shortPath && strings.IndexByte(u.Path, '?') < 0 {
+	// u.Path is decoded. Of the bytes that a plain path can have, only '?' and '%'
+	// are sent as escapes that respelling would not undo.
+	if u.RawPath == "" && len(u.Path)+len(u.RawQuery) < shortPath && strings.IndexByte(u.Path, '?') < 0 && strings.IndexByte(u.Path, '%') < 0 {
 		var buffer [shortPath]byte
 		path := append(append(append(buffer[:0], u.Path...), mark...), u.RawQuery...)
 		if has, plain := plainTraits(path); plain {

@@ -89,6 +89,7 @@ func TestAllowedURLJudgesWhatIsSent(t *testing.T) {
 		{&url.URL{Path: "/a", RawQuery: "b"}, robots.NoMatch},
 		{&url.URL{Path: "/a", ForceQuery: true}, robots.Matched},
 		{&url.URL{Path: "/%41"}, robots.Matched},
+		{&url.URL{Path: "/%20"}, robots.Matched},
 		{&url.URL{Path: "/e/f", RawPath: "/e%2Ff"}, robots.NoMatch},
 		{&url.URL{Path: "/e/f é", RawPath: "/e%2Ff é"}, robots.Matched}, // net/url drops a RawPath with raw spaces
 		{&url.URL{Path: "/a\\b\n"}, robots.NoMatch},                     // sent escaped

@@ -6,9 +6,9 @@ package robots
 import "math"
 
 const (
-	// A Group with more than manyRules gets an index at the verdict numbered
-	// verdictsBeforeIndex, so that a site visited once never pays for one.
-	// BenchmarkRules shows where the index overtakes a scan.
+	// A Group with more than manyRules gets an index once it has been scanned
+	// verdictsBeforeIndex times, so that a short visit never pays for one.
+	// BenchmarkRules shows what scanning, the index and building it cost.
 	manyRules           = 256
 	verdictsBeforeIndex = 32
 
@@ -77,6 +77,7 @@ func (g *Group) search(t *target, s search, ix *index) search {
 // nextCandidate returns the first rule from i on that needs none of the traits lacked.
 func (g *Group) nextCandidate(i int, lacks traits) int {
 	needs := g.needs
+	// One branch for four rules is measurably faster than one for each.
 	for ; i < len(needs)-3; i += 4 {
 		if n := needs[i : i+4]; min(n[0]&lacks, n[1]&lacks, n[2]&lacks, n[3]&lacks) == 0 {
 			break

@@ -63,6 +63,12 @@ func appendRespelt(dst []byte, text string) []byte {
 	return dst[:n]
 }
 
+// isRespeltAlready reports whether text, which has the given traits, is sure to
+// stay as it is.
+func isRespeltAlready(text []byte, t traits) bool {
+	return t&hasOdd == 0 && (t&hasPercent == 0 || keepsEscapes(text))
+}
+
 // keepsEscapes reports whether text's escapes are sure to stay as they are,
 // through decodeQuery too.
 func keepsEscapes(text []byte) bool {

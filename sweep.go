@@ -71,6 +71,7 @@ func (g *Group) newSweeper(query traits) (s sweeper) {
 type waiter struct {
 	rule  int32
 	step  int32 // in sweeper.steps: the piece that it waits for
+	piece int32
 	limit int32 // where its suffix starts
 	next  int32 // in the list that it is on
 }
@@ -82,7 +83,7 @@ type queues struct {
 	sleeping []int32  // a list for each position in the path
 	queued   []int32  // a list for each piece
 	awaited  []uint64 // a bit for each piece whose list is not empty
-	active   int      // waiters on any list
+	finished int      // how many waiters are on no list
 }
 
 var queuePool = sync.Pool{New: func() any { return new(queues) }}
@@ -108,14 +109,14 @@ func (s *sweeper) run(g *Group, path []byte, lacks traits, q *queues, matched fu
 			continue
 		}
 		if _, from, to, ok := g.pattern(int(r.index)).matchEnds(path); ok {
-			q.waiters = append(q.waiters, waiter{rule: r.index, step: r.firstStep, limit: int32(to)})
+			q.waiters = append(q.waiters, waiter{rule: r.index, step: r.firstStep - 1, limit: int32(to)})
 			s.proceed(q, int32(len(q.waiters)-1), int32(from), matched)
 		}
 	}
 	var at int32
-	for i := 0; i < len(path) && q.active > 0; i++ {
+	for i := 0; i < len(path) && q.finished < len(q.waiters)-1; i++ {
 		end := int32(i + 1)
-		s.wake(q, end)
+		q.wake(end)
 		at = s.step(at, path[i])
 		for p := s.states[at].longest; p != noPiece; p = s.pieces[p].above {
 			s.serve(q, s.pieces[p].top, p, end, matched)
@@ -123,26 +124,35 @@ func (s *sweeper) run(g *Group, path []byte, lacks traits, q *queues, matched fu
 	}
 }
 
-// proceed moves on a waiter whose earlier pieces all end by position.
+// proceed moves a list of waiters on to their next pieces. Their earlier ones
+// all end by position.
 func (s *sweeper) proceed(q *queues, id, position int32, matched func(rule int)) {
-	w := &q.waiters[id]
-	if p := s.steps[w.step]; p == noPiece {
-		if position <= w.limit {
-			matched(int(w.rule))
+	waiters, sleeping := q.waiters, q.sleeping
+	for id != 0 {
+		w := &waiters[id]
+		next := w.next
+		w.step++
+		if w.piece = s.steps[w.step]; w.piece == noPiece {
+			if q.finished++; position <= w.limit {
+				matched(int(w.rule))
+			}
+		} else if earliest := position + s.pieces[w.piece].length; earliest <= w.limit {
+			w.next, sleeping[earliest] = sleeping[earliest], id
+		} else {
+			q.finished++
 		}
-	} else if earliest := position + s.pieces[p].length; earliest <= w.limit {
-		w.next, q.sleeping[earliest] = q.sleeping[earliest], id
-		q.active++
+		id = next
 	}
 }
 
 // wake queues the waiters whose piece could end at position or later.
-func (s *sweeper) wake(q *queues, position int32) {
+func (q *queues) wake(position int32) {
+	waiters, queued, awaited := q.waiters, q.queued, q.awaited
 	for id := q.sleeping[position]; id != 0; {
-		w := &q.waiters[id]
-		p := s.steps[w.step]
-		q.awaited[uint32(p)/64] |= 1 << (uint32(p) % 64)
-		id, w.next, q.queued[p] = w.next, q.queued[p], id
+		w := &waiters[id]
+		p := uint32(w.piece)
+		awaited[p/64] |= 1 << (p % 64)
+		id, w.next, queued[p] = w.next, queued[p], id
 	}
 }
 
@@ -157,14 +167,8 @@ func (s *sweeper) serve(q *queues, first, last, position int32, matched func(rul
 		q.awaited[word] &^= found
 		for ; found != 0; found &= found - 1 {
 			p := word*64 + int32(bits.TrailingZeros64(found))
-			id := q.queued[p]
-			for q.queued[p] = 0; id != 0; q.active-- {
-				w := &q.waiters[id]
-				next := w.next
-				w.step++
-				s.proceed(q, id, position, matched)
-				id = next
-			}
+			s.proceed(q, q.queued[p], position, matched)
+			q.queued[p] = 0
 		}
 	}
 }

@@ -40,7 +40,8 @@ const (
 
 	notes = hasOperator | hasOdd | hasPercent | isRespelt
 
-	// No path has all traits, as it has only one second byte.
+	// impossible is what a rule that can never match needs: no path has more than
+	// one second byte.
 	impossible = ^notes
 )
 

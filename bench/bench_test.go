@@ -50,7 +50,7 @@ func TestTables(t *testing.T) {
 	var image struct {
 		Rects []struct{} `xml:"rect"`
 	}
-	if err := xml.Unmarshal(svg, &image); err != nil || len(image.Rects) != 5 || strings.Contains(string(svg), "%!") {
+	if err := xml.Unmarshal(svg, &image); err != nil || len(image.Rects) != 6 || strings.Contains(string(svg), "%!") {
 		t.Errorf("the chart: %v\n%s", err, svg)
 	}
 }

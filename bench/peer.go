@@ -42,6 +42,14 @@ func visitAll[G any](sites []site, visit func(*site, int) G) []G {
 	return groups
 }
 
+func askAgain(sites []site, groups []*robots.Group) {
+	for i, group := range groups {
+		for _, url := range sites[i].urls {
+			group.Allowed(url)
+		}
+	}
+}
+
 func countURLs(sites []site) (n float64) {
 	for _, s := range sites {
 		n += float64(len(s.urls))
@@ -71,13 +79,7 @@ func (b bench) peer(sites []site) (results []result) {
 	report("A visit of 16 URLs", visits(urlsPerSite), files, duration)
 
 	theirs, ours := visitAll(sites, (*site).theirs), visitAll(sites, (*site).ours)
-	later := func() {
-		for i, group := range ours {
-			for _, url := range sites[i].urls {
-				group.Allowed(url)
-			}
-		}
-	}
+	later := func() { askAgain(sites, ours) }
 	report("A later verdict", b.compare(func() {
 		for i, group := range theirs {
 			for _, path := range sites[i].paths {
@@ -86,10 +88,19 @@ func (b bench) peer(sites []site) (results []result) {
 		}
 	}, later), countURLs(sites), duration)
 
-	report("Live heap of a used Group", []float64{
-		heldBy(func() []*robotstxt.Group { return visitAll(sites, (*site).theirs) }),
-		heldBy(func() []*robots.Group { return visitAll(sites, (*site).ours) }),
-	}, files, func(bytes float64) string { return fmt.Sprintf("%.0f B", bytes) })
+	theirHeap := heldBy(func() []*robotstxt.Group { return visitAll(sites, (*site).theirs) })
+	ourHeap := func(revisits int) float64 {
+		return heldBy(func() []*robots.Group {
+			groups := visitAll(sites, (*site).ours)
+			for range revisits {
+				askAgain(sites, groups)
+			}
+			return groups
+		})
+	}
+	inBytes := func(bytes float64) string { return fmt.Sprintf("%.0f B", bytes) }
+	report("A Group's heap after a visit", []float64{theirHeap, ourHeap(0)}, files, inBytes)
+	report("The same once fully indexed", []float64{theirHeap, ourHeap(10)}, files, inBytes)
 	fmt.Fprintf(b.out, "\nAllocations in %.0f later verdicts: %.0f\n", countURLs(sites), testing.AllocsPerRun(3, later))
 	return results
 }

@@ -104,7 +104,7 @@ func cutWithoutColon(content string) (key, value string, ok bool) {
 
 func wordLength(text string) int {
 	for i := range len(text) {
-		if !isNameByte(text[i]) {
+		if !ascii.IsToken(text[i]) {
 			return i
 		}
 	}

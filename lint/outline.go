@@ -125,7 +125,7 @@ func (o *outline) addNames(value string) {
 		o.addName(own, own)
 	}
 	for end := 1; end <= len(product) && !o.partial(); end++ {
-		if end < len(product) && (isNameByte(product[end]) || !utf8.RuneStart(product[end])) {
+		if end < len(product) && (ascii.IsToken(product[end]) || !utf8.RuneStart(product[end])) {
 			continue
 		}
 		if name := product[:end]; name != own && name != everyone {
@@ -186,5 +186,3 @@ func nameOf(value string) string {
 	}
 	return strings.TrimRight(product, "*,. \t")
 }
-
-func isNameByte(c byte) bool { return ascii.IsLetter(c) || ascii.IsDigit(c) || c == '-' || c == '_' }

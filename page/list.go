@@ -134,11 +134,11 @@ type word struct {
 // firstWord finds a name, a number or a lone *.
 func firstWord(list string) word {
 	start := 0
-	for start < len(list) && !isNameByte(list[start]) && list[start] != '*' {
+	for start < len(list) && !ascii.IsToken(list[start]) && list[start] != '*' {
 		start++
 	}
 	end := min(start+1, len(list))
-	for end < len(list) && list[start] != '*' && (isNameByte(list[end]) || isDecimalPoint(list, end)) {
+	for end < len(list) && list[start] != '*' && (ascii.IsToken(list[end]) || isDecimalPoint(list, end)) {
 		end++
 	}
 	return word{gap: list[:start], text: list[start:end], onward: list[start:]}
@@ -149,11 +149,7 @@ func (w word) next() word { return firstWord(w.onward[len(w.text):]) }
 // startsName reports whether name, which may be several words, stands whole at w.
 func (w word) startsName(name string) bool {
 	rest, ok := strings.CutPrefix(w.onward, name)
-	return ok && (rest == "" || !isNameByte(rest[0]))
-}
-
-func isNameByte(c byte) bool {
-	return ascii.IsLetter(c) || ascii.IsDigit(c) || c == '-' || c == '_'
+	return ok && (rest == "" || !ascii.IsToken(rest[0]))
 }
 
 func isDecimalPoint(s string, i int) bool {

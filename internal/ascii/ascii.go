@@ -12,6 +12,13 @@ func Lower(c byte) byte {
 
 // ToLower returns s with its ASCII letters in lower case.
 func ToLower(s string) string {
+	first := 0
+	for first < len(s) && Lower(s[first]) == s[first] {
+		first++
+	}
+	if first == len(s) {
+		return s
+	}
 	lower := []byte(s)
 	for i, c := range lower {
 		lower[i] = Lower(c)
@@ -24,6 +31,9 @@ func IsLetter(c byte) bool { return c|0x20-'a' < 26 }
 
 // IsDigit reports whether c is a decimal digit.
 func IsDigit(c byte) bool { return c-'0' < 10 }
+
+// IsToken reports whether c can be part of a key or of a crawler's name.
+func IsToken(c byte) bool { return IsLetter(c) || IsDigit(c) || c == '-' || c == '_' }
 
 // EqualFold reports whether s and t differ at most in letter case.
 func EqualFold[Text string | []byte](s Text, t string) bool {

@@ -100,6 +100,6 @@ func Shapes() []Shape {
 		{"one huge piece", 15, nearMiss(16 << 10), run},
 		{"distinct suffixes", 0, func(_ *rand.Rand, i int) string { return "*a" + strconv.Itoa(i) + "$" }, random("a0123456789")},
 		{"under the search budget", 31, nearMiss(1), run},
-		{"under the index threshold", 96, nearMiss(70), run},
+		{"under the index threshold", 256, nearMiss(70), run},
 	}
 }
