@@ -15,7 +15,7 @@ import (
 // sorting. BenchmarkGroup shows both.
 const (
 	manyRecords        = 64
-	lookupsBeforeIndex = 32
+	lookupsBeforeIndex = 128
 )
 
 // AgentLines returns the numbers of the User-agent lines whose groups

@@ -124,7 +124,7 @@ func TestMemoryBound(t *testing.T) {
 	for name, text := range files {
 		before := liveHeap()
 		file := parse(text)
-		for range 40 {
+		for range 200 {
 			file.AgentLines("a")
 		}
 		group := file.Group()

@@ -122,7 +122,7 @@ func TestGroupChoice(t *testing.T) {
 func TestManyAgents(t *testing.T) {
 	text := numbered("User-agent: Bot%[1]d/1\nUser-agent: BOT 1\nCrawl-delay: %[1]d\nDisallow: /%[1]d", 40) + "User-agent: *x\nUser-agent: * y\nDisallow: /"
 	file, records := parse(text), slowParse([]byte(text))
-	for range 10 { // long enough for the index to be built
+	for range 20 { // long enough for the index to be built
 		for _, agent := range []string{"bot", "bOt1", "Bot 1", "Bot39", "Bo", "zz", "*x"} {
 			check(t, agent, viewOf(file, agent), slowGroup(records, agent))
 		}

@@ -1,0 +1,60 @@
+package robots_test
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// readAll returns the text of the files that end in suffix, outside testdata.
+func readAll(t *testing.T, suffix string) map[string]string {
+	texts := map[string]string{}
+	err := fs.WalkDir(os.DirFS("."), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Name() == "testdata" || entry.Name() == ".git" {
+			return fs.SkipDir
+		}
+		if strings.HasSuffix(name, suffix) {
+			var text []byte
+			text, err = os.ReadFile(name)
+			texts[name] = strings.ReplaceAll(string(text), "\r\n", "\n")
+		}
+		return err
+	})
+	if err != nil || len(texts) == 0 {
+		t.Fatalf("found %d %s files: %v", len(texts), suffix, err)
+	}
+	return texts
+}
+
+func TestCodeInDocsIsCompiled(t *testing.T) {
+	if _, err := os.Stat("bench"); err != nil {
+		t.Skip("a module zip leaves out bench, which holds some of the code")
+	}
+	squeeze := func(code string) string { return strings.Join(strings.Fields(code), " ") }
+	var source strings.Builder
+	for _, code := range readAll(t, ".go") {
+		source.WriteString(squeeze(code) + "\n")
+	}
+	goBlock := regexp.MustCompile("(?s)```go\n(.*?)```")
+	for name, page := range readAll(t, ".md") {
+		for _, block := range goBlock.FindAllStringSubmatch(page, -1) {
+			if !strings.Contains(source.String(), squeeze(block[1])) {
+				t.Errorf("%s has code that no Go file does:\n%s", name, block[1])
+			}
+		}
+	}
+}
+
+func TestLinksInDocs(t *testing.T) {
+	localLink := regexp.MustCompile(`\]\(([^):#]+\.[a-z]+)(#[^)]*)?\)`)
+	for name, page := range readAll(t, ".md") {
+		for _, link := range localLink.FindAllStringSubmatch(page, -1) {
+			if _, err := os.Stat(path.Join(path.Dir(name), link[1])); err != nil && !strings.Contains(link[1], "bench") {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+	}
+}
