@@ -25,6 +25,7 @@ func TestSoundLines(t *testing.T) {
 	for _, line := range []string{
 		"Disallow:", "DISALLOW : /a", "Disallow: /a # b /c", "Disallow: /a# a comment", "Disallow: *.pdf$",
 		"Disallow: /wiki/Sitemap:Help", "Disallow: /*?filter[type]=", "Disallow: /odata?$filter=", "Disallow: /a(1).pdf",
+		"Disallow: /wiki/Sitemap:*", "Disallow: /*?f[media-format]=", "Disallow: /a # b<br>",
 		"Disallow: /*a|b", "Disallow: /report.*", "Disallow: /می\u200cخواهم", "Disallow: /café", "Disallow: /s",
 		"Disallow: /*.json", "Disallow: /admin/js/", "Disallow: /*.sql$", "Disallow: /INSTALL.sqlite.txt",
 		"Disallow: /products/backup-software", "Disallow: /.environment", "Allow: /backup/", "# caf\xe9 \u200b <html>",
@@ -48,6 +49,27 @@ func TestFaultyLines(t *testing.T) {
 		{`Disallow: ""`, "error no-leading-slash", ""},
 		{"Disallow: https://example.com/a?b", "error full-url", "Disallow: /a?b"},
 		{"Disallow: shop.example.com/*", "error full-url", ""},
+		{"Disallow: https://shop.example.com/a", "error full-url", ""},
+		{"Disallow: www.example.com:8080/a", "error full-url", "Disallow: /a"},
+		{"Disallow: logo.com.png", "error no-leading-slash", "Disallow: /logo.com.png"},
+		{"Disallow: sid=", "error no-leading-slash", "Disallow: /*sid="},
+		{"Disallow: All", "error no-leading-slash", ""},
+		{"Disallow: ../a", "error no-leading-slash", ""},
+		{"Disallow: / /admin", "error space-in-path", ""},
+		{"Disallow: /a /*", "error space-in-path", ""},
+		{"Disallow: /a *.pdf", "error space-in-path", "Disallow: /a\nDisallow: *.pdf"},
+		{"Disallow: /a // private", "warning space-in-path", ""},
+		{"Disallow: / admin", "warning space-in-path", ""},
+		{"Disallow: /a Allow: /b # c", "error joined-lines", "Disallow: /a\nAllow: /b # c"},
+		{"Disallow: /aDisallow:*.pdf", "error joined-lines", "Disallow: /a\nDisallow:*.pdf"},
+		{"Disallow: /[a-zA-Z0-9_-]", "error not-a-regexp", ""},
+		{"Disallow: /a<br />", "error html", ""},
+		{"Dallow: /a", "error misspelt", "Disallow: /a"},
+		{"Alow: /a", "error misspelt", "Allow: /a"},
+		{"User agents must be polite", "warning unknown-line", ""},
+		{"User-agent Sogou web spider", "error missing-colon", "User-agent: Sogou web spider"},
+		{`User-agent: ""`, "error agent-name", ""},
+		{"User-agent: Mozilla/5.0 (compatible; Googlebot/2.1) Auditor", "warning agent-name", ""},
 		{"Disallow: /a, /b", "error space-in-path", "Disallow: /a\nDisallow: /b"},
 		{"Disallow: /a b", "warning space-in-path", "Disallow: /a%20b"},
 		{"Disallow: /aAllow: /b", "error joined-lines", "Disallow: /a\nAllow: /b"},
@@ -105,11 +127,19 @@ func TestFaultyLines(t *testing.T) {
 	}
 }
 
+func TestFixKeepsARuleFromTheGroupAbove(t *testing.T) {
+	got := Check([]byte(star + "Disallow: /a\nUser-agent: Disallow: /"))
+	if want := "User-agent:\nDisallow: /"; len(got) != 1 || got[0].Fix != want {
+		t.Errorf("got %+v, want the fix %q", got, want)
+	}
+}
+
 func TestFiles(t *testing.T) {
 	for _, test := range []struct{ name, src, want string }{
 		{"empty", "", ""},
 		{"page", "<!DOCTYPE html>\n<html>\nColour: blue\nDisallow: x\n</html>", "1 error html"},
 		{"rules in a page", "<pre>\nUser-agent: *\nDisallow: /a\n</pre>\nwords", "1 error html"},
+		{"rich text", "{\\rtf1\\ansi\n\\f0 User-agent: *\\\nDisallow: /a}", "1 error not-utf8"},
 		{"binary", "\x1f\x8b\x08\x00\nab\n\x00", "1 error not-utf8"},
 		{"above every group", "Disallow: /a\nCrawl-delay: 1\nSitemap: https://a.test/s", "1 error outside-group; 2 error outside-group"},
 		{"merged", "User-agent: a\nCrawl-delay: 1\n\nUser-agent: b\nDisallow: /", "1 error merged-groups"},

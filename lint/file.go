@@ -15,8 +15,15 @@ import (
 
 var htmlTag = regexp.MustCompile(`(?i)^\s*<(!doctype|\?xml|\?php|/?(html|head|body|meta|title|link|script|style|div|span|pre|center|h1|p|br)([\s/>]|$))`)
 
+// lineEndTag is how a record ends in a file that was written as a web page.
+var lineEndTag = regexp.MustCompile(`(?i)<(br\s*/?|/p|/div|/pre)>$`)
+
 // checkFile reports whether the lines are worth checking one by one.
 func (c *checker) checkFile() bool {
+	if bytes.HasPrefix(c.src, []byte(`{\rtf`)) {
+		c.report(robots.Directive{Line: 1}, Error, NotUTF8, "the file is rich text (RTF), whose markup crawlers take as part of each line; save it as plain UTF-8 text")
+		return false
+	}
 	hasRules := slices.ContainsFunc(c.lines, func(d robots.Directive) bool { return isRule(d) && d.Group != 0 })
 	if i := slices.IndexFunc(c.lines, isMarkup); i >= 0 {
 		if !hasRules {
@@ -40,7 +47,10 @@ func (c *checker) checkFile() bool {
 }
 
 func isMarkup(d robots.Directive) bool {
-	return d.Kind == robots.KindIgnored && strings.Contains(d.Text, "<") && htmlTag.MatchString(d.Text)
+	if !strings.Contains(d.Text, "<") {
+		return false
+	}
+	return d.Kind == robots.KindIgnored && htmlTag.MatchString(d.Text) || isStandard(d) && lineEndTag.MatchString(d.Value)
 }
 
 // firstLost returns the first line that the size limit drops, as far as it was read.

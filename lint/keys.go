@@ -55,7 +55,7 @@ func (c *checker) checkUnknown(d robots.Directive) {
 	content = strings.TrimSpace(content)
 	if typed, value, ok := strings.Cut(content, ":"); ok {
 		typed = strings.TrimSpace(typed)
-		if key, ok := spell.Nearest(typed, knownKeys); ok && !ascii.EqualFold(typed, "http") && !ascii.EqualFold(typed, "post") {
+		if key, ok := nearestKey(typed, knownKeys); ok && !ascii.EqualFold(typed, "http") && !ascii.EqualFold(typed, "post") {
 			c.report(d, severityOf(key), Misspelt, "crawlers ignore %s; did you mean %q?", quote(typed), key).
 				Fix = record(key, strings.TrimSpace(value), comment)
 			return
@@ -77,6 +77,15 @@ func (c *checker) checkUnknown(d robots.Directive) {
 	}
 }
 
+// nearestKey returns the key that typed was meant to be. One that is close to
+// both Allow and Disallow, such as "Dallow", must not open what it was to close.
+func nearestKey(typed string, keys []string) (key string, ok bool) {
+	if key, ok := spell.Nearest(typed, []string{robots.KindDisallow.String()}); ok {
+		return key, true
+	}
+	return spell.Nearest(typed, keys)
+}
+
 // severityOf returns how bad it is to lose a line with the given key.
 func severityOf(key string) Severity {
 	if slices.Contains(standardKeys, key) {
@@ -92,9 +101,10 @@ func cutWithoutColon(content string) (key, value string, ok bool) {
 	end := 0
 	for range 2 { // a key may be typed as two words
 		end += wordLength(content[end:])
-		key, ok = spell.Nearest(content[:end], standardKeys)
+		key, ok = nearestKey(content[:end], standardKeys)
 		value = strings.TrimLeft(content[end:], separators)
-		if ok && (key == robots.KindUserAgent.String() || value == "" || !ascii.IsLetter(value[0]) || isWebURL(value)) {
+		isName := key == robots.KindUserAgent.String() && (ascii.EqualFold(content[:end], key) || !strings.Contains(value, " "))
+		if ok && (isName || value == "" || !ascii.IsLetter(value[0]) || isWebURL(value)) {
 			return key, value, true
 		}
 		end = min(end+1, len(content))
@@ -112,10 +122,10 @@ func wordLength(text string) int {
 }
 
 // laterKey finds a key inside a value. It asks for a blank before it or a
-// value's usual start after it, since /wiki/Sitemap:Help is a path.
+// value's usual start after it, since /wiki/Sitemap:Help and /wiki/Sitemap:* are paths.
 var laterKey = func() *regexp.Regexp {
 	keys := "(?:" + strings.Join(standardKeys, "|") + "):"
-	return regexp.MustCompile(`(?i)\s` + keys + `|` + keys + `(?:[\s/*]|https?:)`)
+	return regexp.MustCompile(`(?i)\s` + keys + `|` + keys + `(?:[\s/]|https?:)|(?:User-agent|Disallow|Allow):\*`)
 }()
 
 // checkJoined reports whether d holds several records.
@@ -130,12 +140,14 @@ func (c *checker) checkJoined(d robots.Directive) bool {
 	var lines []string
 	key, from := d.Key+": ", 0
 	for _, start := range starts {
-		if value := strings.TrimSpace(d.Value[from:start[0]]); value != "" {
-			lines = append(lines, key+value)
+		// Without its User-agent line, even an empty one, a rule would join the group above.
+		if value := strings.TrimSpace(d.Value[from:start[0]]); value != "" || key != "" && d.Kind == robots.KindUserAgent {
+			lines = append(lines, strings.TrimSpace(key+value))
 		}
 		key, from = "", start[0]
 	}
-	lines = append(lines, strings.TrimSpace(d.Value[from:]))
+	_, comment := cutComment(d.Text)
+	lines = append(lines, strings.TrimSpace(d.Value[from:]+" "+comment))
 	c.report(d, Error, JoinedLines, "crawlers read one record from each line, and take the rest of this one as its value").
 		Fix = strings.Join(lines, "\n")
 	return true

@@ -13,17 +13,19 @@ import (
 
 var (
 	// A host is told from a file name, such as login.php, by www or its ending.
-	urlOrigin = regexp.MustCompile(`(?i)^(https?://[^/?]*|www\.[\w.-]+|[\w.-]+\.(com|org|net|edu|gov)\b(\.[a-z]{2}\b)?)`)
-	// Brackets around a word are no class: filter[type] is a common parameter.
-	regexpSyntax = regexp.MustCompile(`^\^|\\|\[\^[^\]]+\]|\[[\w-]*(0-9|1-9|a-z|A-Z|a-f|A-F)[\w-]*\]|\[\w+\][+{]|\([\w.-]+(\|[\w.-]+)+\)`)
+	fullURL = regexp.MustCompile(`(?i)^(?:https?://([^/?]*)|(www\.[\w.-]+|[\w.-]+\.(?:com|org|net|edu|gov)(?:\.[a-z]{2})?)(?::\d+)?)([/?*$].*|$)`)
+	// Brackets around a word are no class: filter[data-format] is a parameter.
+	regexpSyntax = regexp.MustCompile(`^\^|\\|\[\^[^\]]+\]|\[[_.-]*(0-9|1-9|a-z|A-Z|a-f|A-F)+[_.-]*\]|\[\w+\][+{]|\([\w.-]+(\|[\w.-]+)+\)`)
 	// A $ that starts a word, as in ?$filter=, or stands in a query is the site's own.
 	literalDollar = regexp.MustCompile(`\?.*\$\w|[/*,=&]\$[\w({]`)
+	// A blank beside these is seldom part of a name: "/a // private", "/ a".
+	strayBlank = regexp.MustCompile(`/\s|\s([/;]|--|<!)`)
 )
 
 // checkPath reports the first reason why a rule does not match what it seems to.
 func (c *checker) checkPath(d robots.Directive) {
 	path := d.Value
-	if path == "" {
+	if path == "" || isMarkup(d) { // checkFile reports markup
 		return
 	}
 	rooted := ruleOf(d).Length() > 0
@@ -31,18 +33,20 @@ func (c *checker) checkPath(d robots.Directive) {
 	switch {
 	case paths != nil:
 		c.report(d, Error, SpaceInPath, "a rule holds one path, so this matches none of them; give each its own line").
-			Fix = withValues(d, paths...)
-	case !rooted && urlOrigin.MatchString(path):
+			Fix = guessRules(d, paths...)
+	case !rooted && fullURL.MatchString(path):
 		c.report(d, Error, FullURL, "a rule is a path, so one with a host never matches; each host has its own robots.txt").
-			Fix = guessRule(d, path[len(urlOrigin.FindString(path)):])
+			Fix = guessRules(d, pathOnMainSite(path))
 	case strings.ContainsAny(path, `^\[(`) && regexpSyntax.MatchString(path):
 		c.report(d, Error, NotARegexp, "%s is matched as it stands: a rule has only * for any text and a final $ for the end",
 			quote(regexpSyntax.FindString(path)))
 	case !rooted:
 		c.report(d, Error, NoLeadingSlash, "the rule never matches, as every path starts with /").
-			Fix = guessRule(d, strings.Trim(path, `"'“”‘’`))
+			Fix = guessRules(d, strings.Trim(path, `"'“”‘’`))
 	case strings.Contains(path[:len(path)-1], "$") && !literalDollar.MatchString(path):
 		c.report(d, Warning, NotARegexp, "$ means the end of the URL only as the last character; here it matches a dollar sign")
+	case strayBlank.MatchString(path):
+		c.report(d, Warning, SpaceInPath, "the space and all after it are part of the path; start a comment with #, and write a space as %%20")
 	case strings.ContainsAny(path, " \t"):
 		c.report(d, Warning, SpaceInPath, "a URL has %%20 for a space, and Google does not match one with the other").
 			Fix = withValues(d, strings.NewReplacer(" ", "%20", "\t", "%09").Replace(path))
@@ -63,23 +67,43 @@ func severalPaths(value string) []string {
 	return paths
 }
 
-// guessRule returns d's line with the pattern that path was meant to be. It never
-// guesses at a rule for the whole site, which would do harm if it were wrong.
-func guessRule(d robots.Directive, path string) string {
-	if strings.Trim(path, "./*$") == "" {
+// pathOnMainSite returns the path of a full URL, or "" if its host looks like a
+// subdomain: moved into this file, that host's rule would block the wrong pages.
+func pathOnMainSite(url string) string {
+	parts := fullURL.FindStringSubmatch(url)
+	if host := parts[1] + parts[2]; strings.Count(host, ".") > 1 && !ascii.HasPrefixFold(host, "www.") {
 		return ""
 	}
-	return withValues(d, withSlash(path))
+	return parts[3]
+}
+
+// notPaths are words that stand for the whole site or none of it.
+var notPaths = []string{"all", "everything", "none", "nothing"}
+
+// guessRules returns d's line once for each pattern that paths were meant to be.
+// It never guesses at a rule for the whole site, which would do harm if it were
+// wrong, nor offers one that would pass the check and still match nothing.
+func guessRules(d robots.Directive, paths ...string) string {
+	var patterns []string
+	for _, path := range paths {
+		if strings.Trim(path, "./*$") == "" || strings.HasPrefix(path, "../") || slices.Contains(notPaths, ascii.ToLower(path)) {
+			return ""
+		}
+		patterns = append(patterns, withSlash(path))
+	}
+	return withValues(d, patterns...)
 }
 
 // withSlash guesses the pattern that a path without its slash was meant to be.
 func withSlash(path string) string {
 	switch {
-	case strings.HasPrefix(path, "/"):
+	case strings.IndexAny(path, "/*") == 0:
 		return path
 	case strings.HasPrefix(path, "./"):
 		return path[1:]
 	case strings.IndexAny(path, "?&") == 0 || strings.HasPrefix(path, ".") && !strings.Contains(path, "/"):
+		return "/*" + path
+	case strings.Contains(path, "=") && !strings.ContainsAny(path, "/?"): // a parameter
 		return "/*" + path
 	}
 	return "/" + path

@@ -33,11 +33,14 @@ func (c *checker) checkAgent(d robots.Directive) {
 	case d.Value[0] == '*' && productOf(d.Value) != everyone:
 		c.report(d, Error, AgentName, "the line names no crawler, as * is no wildcard in a name; write the whole name, or * alone for all")
 	case strings.ContainsAny(d.Value[:1], `"'<[`):
-		c.report(d, Error, AgentName, "the line names no crawler; write the name without quotes or brackets").
-			Fix = withValues(d, strings.Trim(d.Value, `"'<>[]`))
+		f := c.report(d, Error, AgentName, "the line names no crawler; write the name without quotes or brackets")
+		if bare := strings.Trim(d.Value, `"'<>[] `); bare != "" {
+			f.Fix = withValues(d, bare)
+		}
 	case ascii.HasPrefixFold(d.Value, "Mozilla/"):
 		f := c.report(d, Warning, AgentName, "crawlers look for their name, not for their whole User-Agent header")
-		if ok && crawlerName.MatchString(name) {
+		// A tool that poses as Googlebot puts its own name after the brackets.
+		if ok && crawlerName.MatchString(name) && strings.HasSuffix(d.Value, ")") {
 			f.Fix = withValues(d, name)
 		}
 	}
