@@ -14,6 +14,9 @@ import (
 // Diff compares the meaning of two robots.txt files, for each agent that either
 // names and for the rest. Reordering, respelling and redundant rules are no change.
 //
+// If Googlebot-Image, -News or -Video shows no change by its name alone, it is
+// compared again with Googlebot as its fallback, which is how it reads a file.
+//
 // Among rules without inner wildcards, it gives an example for every pair of an
 // old and a new rule between which a verdict turns. For a changed rule that is
 // or meets a wildcard, it tries URLs that satisfy pairs of rules until it has one
@@ -135,8 +138,22 @@ func (d *differ) delays(name string) [2]Delay {
 	return [2]Delay{before.delay, after.delay}
 }
 
+// fallbacks are the crawlers known to obey another's groups where a file does not name them.
+var fallbacks = map[string]string{"googlebot-image": "Googlebot", "googlebot-news": "Googlebot", "googlebot-video": "Googlebot"}
+
+// compare compares the rules for a name. If they mean the same, it tries the
+// name with its fallback: a first group for Googlebot-Image frees it from Googlebot's.
 func (d *differ) compare(name string) outcome {
-	was, is := d.old.lookup(name), d.new.lookup(name)
+	result := d.compareCrawlers(d.old.lookup(name), d.new.lookup(name))
+	key := ascii.ToLower(name)
+	if fallback, ok := fallbacks[key]; ok && result == (outcome{}) {
+		obeyed := func(o *outline) *crawler { return cmp.Or(o.byName[key], o.lookup(fallback)) }
+		return d.compareCrawlers(obeyed(d.old), obeyed(d.new))
+	}
+	return result
+}
+
+func (d *differ) compareCrawlers(was, is *crawler) outcome {
 	if was == nil || is == nil {
 		return outcome{unfinished: true}
 	}

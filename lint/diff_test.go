@@ -63,6 +63,17 @@ func TestDiffExamples(t *testing.T) {
 	}
 }
 
+func TestDiffFollowsFallbacks(t *testing.T) {
+	const before = "User-agent: Googlebot\nDisallow: /private\n"
+	want := &Report{Access: []Access{{
+		Agents:  []string{"Googlebot-Image"},
+		Changes: []Change{{URL: "/private", Allowed: true, Old: Citation{"Disallow: /private", []int{2}}}},
+	}}}
+	if diff := cmp.Diff(want, Diff([]byte(before), []byte(before+"User-agent: Googlebot-Image\nDisallow:"))); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestDiffAdmitsDoubt(t *testing.T) {
 	// Any example of this rule is longer than the matcher takes.
 	const before = star

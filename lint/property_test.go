@@ -134,6 +134,9 @@ func confirm(before, after []byte, report *Report) error {
 			oldGroup, newGroup := oldFile.Group(asAgent(name)), newFile.Group(asAgent(name))
 			for _, c := range access.Changes {
 				was, is := oldGroup.Explain(c.URL), newGroup.Explain(c.URL)
+				if fallback, ok := fallbacks[strings.ToLower(name)]; ok && was.Allowed == is.Allowed {
+					was, is = oldFile.Group(name, fallback).Explain(c.URL), newFile.Group(name, fallback).Explain(c.URL)
+				}
 				if was.Allowed == c.Allowed || is.Allowed != c.Allowed || !cites(c.Old, was) || !cites(c.New, is) {
 					return fmt.Errorf("for %q, %+v is really %+v, then %+v", name, c, was, is)
 				}

@@ -23,7 +23,8 @@ input. For each crawler it lists what became blocked or allowed, with an example
 URL and the deciding line on each side, then changed delays and sitemaps.
 Reordering, respelling and redundant rules are no change.
 
-The exit status is 0, with no output, only if it has proved that nothing changed.
+The exit status is 0, with no output, only if it has proved that none of those
+changed. Other records, such as Request-rate, are not compared.
 
   robots diff https://example.com public/robots.txt
   git show HEAD:robots.txt | robots diff - robots.txt`,
@@ -65,12 +66,26 @@ func diffSources(ctx context.Context, con *console, args []string) (*lint.Report
 			return nil, fmt.Errorf("%s: %w", src.name, src.closed)
 		case src.response != nil && src.response.Status/100 != 2:
 			fmt.Fprintln(con.stderr, "robots diff:", printable(src.summary()))
+		case diffUnreadable(src.body):
+			fmt.Fprintf(con.stderr, "robots diff: %s: no group can be read in it, so it allows everything; robots lint says why\n", printable(src.name))
 		case len(src.body) > robots.MaxSize:
-			fmt.Fprintf(con.stderr, "robots diff: %s: only the first %d KiB count\n", printable(src.name), robots.MaxSize>>10)
+			fmt.Fprintf(con.stderr, "robots diff: %s: %s\n", printable(src.name), truncatedNote)
 		}
 		bodies[i] = src.body
 	}
 	return lint.Diff(bodies[0], bodies[1]), nil
+}
+
+// diffUnreadable reports whether body has lines that mean nothing and no group,
+// as a web page or a compressed file has. Any two of those compare the same.
+func diffUnreadable(body []byte) (unreadable bool) {
+	for d := range robots.Directives(body) {
+		if d.Kind == robots.KindUserAgent {
+			return false
+		}
+		unreadable = unreadable || d.Kind == robots.KindIgnored
+	}
+	return unreadable
 }
 
 func diffPrint(w io.Writer, report *lint.Report) {

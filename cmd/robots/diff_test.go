@@ -19,6 +19,8 @@ func TestDiffCalls(t *testing.T) {
 		{served, "diff - " + lintSite(t, 404, ""), 1, "status 404: read as allowing everything"},
 		{served, "diff - " + lintSite(t, 503, ""), 2, "status 503"},
 		{strings.Repeat("#\n", 300_000), "diff -" + empty, 0, "only the first 500 KiB count"},
+		{"<html>\n<p>Log in</p>", "diff -" + empty, 0, "stdin: no group can be read in it"},
+		{"# no rules", "diff -" + empty, 0, ""},
 		{intricate, "diff -" + empty, 1, "more may have changed"},
 		{intricate, "diff -json -" + empty, 1, `{"kind":"unfinished","agents":["*"`},
 		{"", "diff -", 2, "usage:"},
