@@ -51,16 +51,16 @@ func readSource(ctx context.Context, con *console, arg string) (source, error) {
 	return source{name: name, body: body}, err
 }
 
-// explainSourceError allows for a missing file being a URL without its scheme,
+// explainSourceError allows for a file that cannot be opened being a URL without its scheme,
 // which may hold a password.
 func explainSourceError(arg string, err error) error {
-	if !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if at := strings.LastIndexByte(arg, '@'); at >= 0 && strings.Contains(arg[:at], ":") {
+		arg = "..." + arg[at+1:]
 	}
-	if user, host, ok := strings.Cut(arg, "@"); ok && strings.Contains(user, ":") {
-		arg = "..." + host[strings.LastIndexByte(host, '@')+1:]
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: no such file (a URL starts with https://)", arg)
 	}
-	return fmt.Errorf("%s: no such file (a URL starts with https://)", arg)
+	return fmt.Errorf("%s: %w", arg, errors.Unwrap(err)) // the PathError itself quotes arg
 }
 
 // fetchSource fetches a URL, or the robots.txt of a site if the URL has no path.
