@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/polite"
@@ -31,6 +32,9 @@ be judged, or whose robots.txt is unreachable, is never the wanted one.
 		agents := agentFlag(flags)
 		var file *string
 		flags.Func("file", "judge by the robots.txt at this `path`; - is standard input", func(path string) error {
+			if file != nil {
+				return errors.New("there can be only one")
+			}
 			file = &path
 			return nil
 		})
@@ -91,6 +95,9 @@ func (c *checker) load(ctx context.Context, con *console, path string, agents []
 	if file.Truncated() {
 		fmt.Fprintf(con.stderr, "robots check: %s: %s\n", printable(src.name), truncatedNote)
 	}
+	if len(src.body) > 0 && len(file.Agents()) == 0 {
+		fmt.Fprintf(con.stderr, "robots check: %s has no User-agent line, so it allows everything\n", printable(src.name))
+	}
 	c.group = file.Group(agents...)
 	return nil
 }
@@ -121,7 +128,7 @@ func (c *checker) run(ctx context.Context, con *console, args []string) error {
 	case unwanted > 0:
 		return errFound
 	case checked == 0:
-		fmt.Fprintln(con.stderr, "robots check: standard input held no URL")
+		return usageError("there is no URL in the arguments or on standard input")
 	}
 	return nil
 }
@@ -139,8 +146,10 @@ func (c *checker) judge(ctx context.Context, text string) checkResult {
 		return refuse("refused", unruled.Reason.String())
 	}
 	location, err := robots.Locate(text)
-	if err != nil {
-		return refuse("refused", err.Error()+"; a path alone needs -file")
+	if err != nil && !strings.Contains(text, "://") {
+		return refuse("refused", "a URL without a scheme and host needs -file")
+	} else if err != nil {
+		return refuse("refused", err.Error())
 	}
 	home, err := url.Parse(location)
 	if err != nil {

@@ -22,14 +22,14 @@ func newURLReader(in io.Reader, out *bufio.Writer) urlReader {
 	return urlReader{lines}
 }
 
-// all yields the lines that are not blank.
+// all yields the lines that are neither blank nor comments.
 func (r urlReader) all(yield func(string) bool) {
 	for r.lines.Scan() {
 		line := r.lines.Bytes()
 		if len(line) <= robots.MaxURLSize {
 			line = bytes.TrimSpace(line)
 		}
-		if len(line) > 0 && !yield(string(line)) {
+		if len(line) > 0 && line[0] != '#' && !yield(string(line)) {
 			return
 		}
 	}

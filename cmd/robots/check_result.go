@@ -53,13 +53,15 @@ func hidePassword(url string) string {
 		return url
 	}
 	start := 0
-	if slash := strings.IndexByte(url, '/'); slash >= 0 && strings.HasPrefix(url[slash:], "//") {
-		start = slash + len("//")
+	if slash := strings.IndexByte(url, '/'); slash > 0 && url[slash-1] == ':' || strings.HasPrefix(url, "//") {
+		start = len(url) - len(strings.TrimLeft(url[slash:], "/"))
 	}
 	authority := url[start : start+strings.IndexAny(url[start:]+"/", "/?#")]
 	colon, at := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
-	if at < 0 && colon >= 0 && authority[0] != '[' && strings.Trim(authority[colon+1:], "0123456789") != "" {
-		at = strings.LastIndexByte(url[start:], '@') // that was no port: the password has a slash in it
+	if at < 0 && colon >= 0 && authority[0] != '[' {
+		if _, err := strconv.ParseUint(authority[colon+1:], 10, 16); err != nil {
+			at = strings.LastIndexByte(url[start:], '@') // that was no port: the password has a / ? or # in it
+		}
 	}
 	if colon < 0 || at < colon {
 		return url

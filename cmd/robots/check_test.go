@@ -44,7 +44,8 @@ func TestCheck(t *testing.T) {
 		{"-want disallowed a/b", "", result{1, refused, ""}},
 		{"", "\ufeff/a \r\n\n/admin\r/a", result{1, open + closed + open, ""}},
 		{"", "\xff\xfe/\x00a\x00\r\x00\n\x00", result{0, open, ""}},
-		{"", "\n", result{0, "", "robots check: standard input held no URL\n"}},
+		{"", "# pages\n/a", result{0, open, ""}},
+		{"-file - /a", "<html>", result{0, "allowed    /a  no group, no rule matches the URL\n", "robots check: stdin has no User-agent line, so it allows everything\n"}},
 		{"", strings.Repeat("/", 5*robots.MaxURLSize) + "\n/a", result{1, "refused    " + strings.Repeat("/", 200) + "...  the URL is longer than 32 KiB\n" + open, ""}},
 		{"-file - /a", "", result{0, "allowed    /a  no group, no rule matches the URL\n", ""}},
 		{"-file - /admin", checkRules + strings.Repeat("\n", robots.MaxSize), result{1, closed, "robots check: stdin: only the first 500 KiB count\n"}},
@@ -53,7 +54,11 @@ func TestCheck(t *testing.T) {
 			`{"url":"//u:xxxxx@h/admin/help","allowed":true,"verdict":"allowed","reason":"a rule matches the URL","group":"*","rule":"Allow: /admin/help","line":3}` + "\n" +
 				`{"url":"a/b","allowed":false,"verdict":"refused","reason":"` + robots.NotURL.String() + `"}` + "\n", ""}},
 	} {
-		got := robotsCommand(t, c.stdin, append([]string{"check", "-agent", "Bot", "-file", file}, strings.Fields(c.args)...)...)
+		args := strings.Fields("check -agent Bot " + c.args)
+		if !strings.Contains(c.args, "-file") {
+			args = append(args, "-file", file)
+		}
+		got := robotsCommand(t, c.stdin, args...)
 		if diff := cmp.Diff(c.want, got); diff != "" {
 			t.Errorf("%s < %.30q (-want +got):\n%s", c.args, c.stdin, diff)
 		}
@@ -65,6 +70,10 @@ func TestCheckWrongCalls(t *testing.T) {
 		"/a":                               "-agent is required",
 		"-agent= /a":                       "-agent is empty",
 		"-agent Mozilla/5.0 /a":            "pass the product token",
+		"-agent a,b /a":                    "its own -agent",
+		"-agent /a /a":                     "not one crawler's name",
+		"-agent a":                         "there is no URL",
+		"-agent a -file x -file y /a":      "only one",
 		"-agent a -want maybe /a":          `not "maybe"`,
 		"-agent a -file= /a":               "-file is empty",
 		"-agent a -file -":                 "as arguments",
@@ -128,6 +137,8 @@ func TestHidePassword(t *testing.T) {
 	for url, want := range map[string]string{
 		"https://u:se@cret@h/a@b": "https://u:xxxxx@h/a@b",
 		"https://u:se/cret@h/":    "https://u:xxxxx@h/",
+		"https://u:#secret@h/":    "https://u:xxxxx@h/",
+		"https:/u:secret@h/":      "https:/u:xxxxx@h/",
 		"u:secret@h/a":            "u:xxxxx@h/a",
 		"https://h:8080/@a:b":     "https://h:8080/@a:b",
 		"https://[::a]/@a":        "https://[::a]/@a",
@@ -154,7 +165,7 @@ func FuzzURLReader(f *testing.F) {
 			if len(line) <= robots.MaxURLSize {
 				line = strings.TrimSpace(line)
 			}
-			if line != "" {
+			if line != "" && line[0] != '#' {
 				want = append(want, shorten(line))
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/internal/agent"
 )
 
 // parseFlags parses flags wherever they stand before a "--", and returns the
@@ -52,12 +53,14 @@ func checkAgents(agents []string) error {
 	if len(agents) == 0 {
 		return usageError("-agent is required, as in -agent Googlebot")
 	}
-	for _, agent := range agents {
-		if strings.TrimSpace(agent) == "" {
+	for _, given := range agents {
+		switch name, ok := agent.Name(given); {
+		case !ok:
+			return fmt.Errorf("-agent %q: %v", given, robots.BrowserAgent)
+		case strings.TrimSpace(given) == "":
 			return usageError("-agent is empty")
-		}
-		if d := new(robots.File).Group(agent).Explain("/"); !d.Allowed {
-			return fmt.Errorf("-agent %q: %v", agent, d.Reason)
+		case name == "" || strings.ContainsAny(name, `,:"`):
+			return usageError(fmt.Sprintf("-agent %q is not one crawler's name; give each, such as Googlebot, its own -agent", given))
 		}
 	}
 	return nil
