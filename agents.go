@@ -41,13 +41,13 @@ func (f *File) choose(agents []string, naming []int) (string, []int, bool) {
 		if len(naming) > 0 || name == "" {
 			continue
 		}
-		chosen, naming = name, f.appendNaming(naming, name, names)
+		chosen, naming = name, f.appendNaming(naming, name)
 		if word, ok := agent.FirstWord(name); ok && len(naming) == 0 {
-			chosen, naming = word, f.appendNaming(naming, word, names)
+			chosen, naming = word, f.appendNaming(naming, word)
 		}
 	}
 	if len(naming) == 0 {
-		chosen, naming = "*", f.appendNaming(naming, "*", isDefault)
+		chosen, naming = "*", f.appendNaming(naming, "*")
 	}
 	if len(naming) == 0 {
 		chosen = ""
@@ -57,22 +57,25 @@ func (f *File) choose(agents []string, naming []int) (string, []int, bool) {
 
 // names reports whether a value that starts with a crawler's name, and goes on
 // with rest, names that crawler: FooBot/1.2 names FooBot, and FooBot2 does not.
-func names(rest string) bool { return rest == "" || !ascii.IsToken(rest[0]) }
-
-// isDefault is names for "*".
-func isDefault(rest string) bool { return rest == "" || rest[0] == ' ' || rest[0] == '\t' }
+// Only a blank may follow the "*" of the default group.
+func names(name, rest string) bool {
+	if name == "*" {
+		return rest == "" || rest[0] == ' ' || rest[0] == '\t'
+	}
+	return rest == "" || !ascii.IsToken(rest[0])
+}
 
 // appendNaming appends, in file order, the index of each User-agent record
-// that starts with name and goes on in a way that fits.
-func (f *File) appendNaming(naming []int, name string, fits func(rest string) bool) []int {
+// that names name.
+func (f *File) appendNaming(naming []int, name string) []int {
 	if len(f.records) > manyRecords {
 		if index := f.byName.get(lookupsBeforeIndex, f.indexAgents); index != nil {
-			return index.appendNaming(naming, ascii.ToLower(name), fits)
+			return index.appendNaming(naming, ascii.ToLower(name))
 		}
 	}
 	for i := range f.records {
 		if r := &f.records[i]; r.kind == KindUserAgent {
-			if value := f.text(r); ascii.HasPrefixFold(value, name) && fits(value[len(name):]) {
+			if value := f.text(r); ascii.HasPrefixFold(value, name) && names(name, value[len(name):]) {
 				naming = append(naming, i)
 			}
 		}
@@ -116,7 +119,7 @@ func (f *File) indexAgents() *agentIndex {
 	return &index
 }
 
-func (index agentIndex) appendNaming(naming []int, name string, fits func(rest string) bool) []int {
+func (index agentIndex) appendNaming(naming []int, name string) []int {
 	wanted := newIndexedAgent(name, 0)
 	first, _ := slices.BinarySearchFunc(index, wanted, compareAgents)
 	for _, a := range index[first:] {
@@ -124,7 +127,7 @@ func (index agentIndex) appendNaming(naming []int, name string, fits func(rest s
 		if !ok || a.token != wanted.token {
 			break
 		}
-		if fits(rest) {
+		if names(name, rest) {
 			naming = append(naming, a.record)
 		}
 	}

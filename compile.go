@@ -14,7 +14,7 @@ func (g *Group) bestAtFirst(t *target) rank {
 		}
 	}
 	g.compileOnce.Do(g.compile)
-	return g.search(t, search{}, nil).best
+	return g.search(t, progress{}, nil).best
 }
 
 // glance finds the best rule from the values alone. It gives up if one that may
@@ -24,7 +24,7 @@ func (g *Group) glance(t *target) (best rank, ok bool) {
 	if len(t.path) > 1 {
 		second = t.path[1]
 	}
-	var s search
+	var s progress
 	var end uint32
 	for i, r := range g.written.rules {
 		value := g.written.text[end:r.end]

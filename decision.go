@@ -25,7 +25,7 @@ func (r Rule) String() string {
 func (r Rule) Canonical() string { return string(appendPublic(nil, appendPattern(nil, r.Pattern))) }
 
 // Length returns the length by which the rule competes with others that match:
-// that of its canonical pattern, where %2A and %24 count as one byte.
+// the bytes of its respelt pieces, plus one for each "*" and for a final "$".
 func (r Rule) Length() int { return len(appendPattern(nil, r.Pattern)) }
 
 // A Decision is a verdict and its grounds. Decisions are comparable.

@@ -13,15 +13,15 @@ func Strategies(g *Group) func(url string) error {
 		if refusal.Refused() || r.respell(splitQuery(rest)).Refused() {
 			return nil
 		}
-		path, decoded, has := r.target(r.written)
+		path, decoded, has := r.targetParts(r.written)
 		t := &target{path, decoded, has.lacked()}
-		want := g.search(t, search{}, g.indexIfDue()).best
+		want := g.search(t, progress{}, g.indexIfDue()).best
 		if got, ok := g.glance(t); ok && got != want {
 			return fmt.Errorf("at a glance: rank %x, want %x", got, want)
 		}
 		for _, ix := range []*index{nil, ix} {
 			for _, spent := range []int64{-1 << 62, searchBudget + 1} {
-				if got := g.search(t, search{spent: spent}, ix).best; got != want {
+				if got := g.search(t, progress{spent: spent}, ix).best; got != want {
 					return fmt.Errorf("indexed %t, swept %t: rank %x, want %x", ix != nil, spent > 0, got, want)
 				}
 			}

@@ -124,17 +124,18 @@ func slowGroup(records []slowRecord, agents ...string) crawlerView {
 			names = append(names, name, name[:strings.IndexAny(name+" ", " \t")])
 		}
 	}
-	for _, name := range names {
+	for _, name := range append(names, "*") {
 		if view := slowView(records, name, func(value string) bool {
+			if name == "*" {
+				return value == "*" || strings.HasPrefix(value, "* ") || strings.HasPrefix(value, "*\t")
+			}
 			rest, ok := strings.CutPrefix(slowLower(value), slowLower(name))
 			return ok && (rest == "" || !slowToken.MatchString(rest[:1]))
 		}); view.Lines != nil {
 			return view
 		}
 	}
-	return slowView(records, "*", func(value string) bool {
-		return value == "*" || strings.HasPrefix(value, "* ") || strings.HasPrefix(value, "*\t")
-	})
+	return crawlerView{}
 }
 
 func slowView(records []slowRecord, name string, names func(string) bool) (view crawlerView) {
@@ -268,7 +269,8 @@ func slowResolve(in string) (out string) {
 	return out
 }
 
-var slowOrigin = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*:)?//[^/?]*`)
+var slowNoHost = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*:)?//([/?\\\x00-\x1F\x7F]|$)`)
+var slowOrigin = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*:)?//[^/?]+`)
 
 // slowReadings returns the respelt path and query, as written and resolved.
 func slowReadings(url string) ([]string, robots.Reason) {
@@ -279,7 +281,7 @@ func slowReadings(url string) ([]string, robots.Reason) {
 	target := url[len(slowOrigin.FindString(url)):]
 	beforeQuery, _, _ := strings.Cut(url, "?")
 	switch {
-	case target != "" && target[0] != '/' && target[0] != '?':
+	case target != "" && target[0] != '/' && target[0] != '?', slowNoHost.MatchString(url):
 		return nil, robots.NotURL
 	case strings.ContainsFunc(url, func(r rune) bool { return r < 32 || r == 127 }):
 		return nil, robots.ControlByte

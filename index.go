@@ -14,6 +14,7 @@ package robots
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -35,26 +36,22 @@ type indexNode struct {
 	firstRule  int32
 }
 
-// visit tries the rules that t's path leads to. One walk serves all rules: a
-// prefix without a '?' ends before the part that decoding changes.
-func (ix *index) visit(g *Group, t *target, s search) search {
-	path := t.decoded
-	for at := int32(0); ; {
-		node, next := &ix.nodes[at], &ix.nodes[at+1]
-		for _, i := range ix.rules[node.firstRule:next.firstRule] {
-			if g.needs[i]&t.lacks == 0 {
-				s = g.try(int(i), t, s)
-			}
+// visit tries the rules that t's path leads to from a node, the deepest first:
+// if one of those matches, it mostly outranks the rest. One walk serves all
+// rules, since a prefix without a '?' ends before the part that decoding changes.
+func (ix *index) visit(at int32, g *Group, t *target, s progress) progress {
+	node, next := &ix.nodes[at], &ix.nodes[at+1]
+	if node.firstChild < next.firstChild && int(node.position) < len(t.decoded) {
+		if child := bytes.IndexByte(ix.labels[node.firstChild:next.firstChild], t.decoded[node.position]); child >= 0 {
+			s = ix.visit(node.firstChild+int32(child), g, t, s)
 		}
-		if int(node.position) >= len(path) {
-			return s
-		}
-		child := bytes.IndexByte(ix.labels[node.firstChild:next.firstChild], path[node.position])
-		if child < 0 {
-			return s
-		}
-		at = node.firstChild + int32(child)
 	}
+	for _, i := range ix.rules[node.firstRule:next.firstRule] {
+		if g.needs[i]&t.lacks == 0 {
+			s = g.try(int(i), t, s)
+		}
+	}
+	return s
 }
 
 // A keyedRule is a rule's index and prefix.
@@ -143,26 +140,20 @@ func sortByBucket(rules, spare []keyedRule, position int) (ends [128]int32) {
 	return ends
 }
 
-// appendContenders appends those of some rules with one prefix that can win. Of
-// the rules that ask for nothing but the prefix only the best can, and likewise
-// of those that ask for exactly the prefix.
+// appendContenders appends those of some rules with one prefix that can win:
+// the best of any that match the same paths because they repeat, or differ only
+// in their final stars.
 func (g *Group) appendContenders(dst []int32, rules []keyedRule) []int32 {
-	var bestOpen, bestExact rank
+	best := map[string]rank{}
 	for _, k := range rules {
 		p := g.pattern(int(k.rule))
-		switch _, middle, suffix, exact := p.split(); {
-		case exact:
-			bestExact = max(bestExact, g.rank(int(k.rule), p))
-		case suffix == "" && strings.Trim(middle, "*") == "":
-			bestOpen = max(bestOpen, g.rank(int(k.rule), p))
-		default:
-			dst = append(dst, k.rule)
-		}
+		asks := strings.TrimRight(string(p[len(k.prefix):]), "*")
+		best[asks] = max(best[asks], g.rank(int(k.rule), p))
 	}
-	for _, best := range [...]rank{bestOpen, bestExact} {
-		if best != 0 {
-			dst = append(dst, int32(best.index()))
-		}
+	start := len(dst)
+	for _, r := range best {
+		dst = append(dst, int32(r.index()))
 	}
+	slices.Sort(dst[start:]) // so that the work of a verdict is always the same
 	return dst
 }

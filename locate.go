@@ -23,9 +23,9 @@ var (
 )
 
 // Locate returns the URL of the robots.txt that governs url, which must be
-// absolute. All the spellings of one origin give the same result, so it can be
-// a cache key: it has no user info and no default port, and its host is the one
-// that net/http would dial, in lower case. An error never shows a part of url.
+// absolute. The result can be a cache key: it has no user info, no default port
+// (of http, https or ftp), and the host that net/http would dial, in lower case.
+// An error never shows a part of url.
 func Locate(url string) (string, error) {
 	if len(url) > MaxURLSize {
 		return "", errTooLong

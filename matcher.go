@@ -39,7 +39,8 @@ type Group struct {
 // or a path from the root, with any query. Anything else is not allowed. The
 // host is not checked: [Locate] says which file governs a URL.
 //
-// It does not allocate, except to build the Group's indexes, each at most once.
+// It does not allocate, apart from pooled scratch space and the Group's lookup
+// tables, which early calls build once.
 func (g *Group) Allowed(url string) bool { return g.judgeText(url).allows() }
 
 // AllowedURL is [Group.Allowed] for the path and query that net/http would send
@@ -114,10 +115,14 @@ func (g *Group) judgeURL(u *url.URL) verdict {
 	switch {
 	case g.refused:
 		return verdict{reason: BrowserAgent}
-	case u == nil:
+	case u == nil || u.Scheme != "" && u.Host == "" && u.Opaque == "":
 		return verdict{reason: NotURL}
 	case u.Opaque != "":
-		return g.judgeText(u.RequestURI())
+		// It is sent as it stands, so a '#' in it starts no fragment.
+		if sent := u.RequestURI(); u.Opaque[0] == '/' && strings.IndexByte(sent, '#') < 0 {
+			return g.judgeText(sent)
+		}
+		return verdict{reason: NotURL}
 	}
 	mark := ""
 	if u.ForceQuery || u.RawQuery != "" {
@@ -150,13 +155,14 @@ func (g *Group) judgeRespelt(path, mark, query string) verdict {
 	if refusal := r.respell(path, mark, query); refusal.Refused() {
 		return verdict{reason: refusal}
 	}
-	v := g.judge(r.target(r.written))
+	v := g.judge(r.targetParts(r.written))
 	if v.allows() && hasDotSegment(r.written) {
-		return g.judge(r.target(r.resolve()))
+		return g.judge(r.targetParts(r.resolve()))
 	}
 	return v
 }
 
+// judge takes the parts of a target, which unlike the struct travel in registers.
 func (g *Group) judge(path, decoded []byte, has traits) verdict {
 	if string(path) == robotsPath {
 		return verdict{reason: RobotsTxt}
@@ -165,7 +171,7 @@ func (g *Group) judge(path, decoded []byte, has traits) verdict {
 	t.path, t.decoded, t.lacks = path, decoded, has.lacked()
 	var best rank
 	if g.compiled.Load() {
-		best = g.search(&t, search{}, g.indexIfDue()).best
+		best = g.search(&t, progress{}, g.indexIfDue()).best
 	} else {
 		best = g.bestAtFirst(&t)
 	}
@@ -187,9 +193,9 @@ func (g *Group) Longest(url string) []Rule {
 		return nil
 	}
 	g.compileOnce.Do(g.compile)
-	found := g.longest(r.target(r.written))
+	found := g.longest(r.targetParts(r.written))
 	if hasDotSegment(r.written) {
-		found = append(found, g.longest(r.target(r.resolve()))...)
+		found = append(found, g.longest(r.targetParts(r.resolve()))...)
 	}
 	slices.Sort(found)
 	var rules []Rule

@@ -21,7 +21,7 @@ func (f *File) distinctValues(kind Kind) []string {
 	for i := range f.records {
 		if r := &f.records[i]; r.kind == kind && !seen[f.text(r)] {
 			seen[f.text(r)] = true
-			values = append(values, f.text(r))
+			values = append(values, strings.Clone(f.text(r))) // or one would keep them all alive
 		}
 	}
 	return values

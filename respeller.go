@@ -30,9 +30,9 @@ func (r *respeller) respell(path, mark, query string) (refusal Reason) {
 	return NoMatch
 }
 
-// target returns a respelt path in the forms that Group.judge takes. They are
-// valid until the next call.
-func (r *respeller) target(respelt []byte) (path, decoded []byte, has traits) {
+// targetParts returns a respelt path in the forms that Group.judge takes. They
+// are valid until the next call.
+func (r *respeller) targetParts(respelt []byte) (path, decoded []byte, has traits) {
 	if has = traitsOf(respelt); has&hasQuery == 0 || has&hasPercent == 0 {
 		return respelt, respelt, has
 	}

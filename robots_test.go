@@ -55,6 +55,8 @@ func TestExplain(t *testing.T) {
 		"/café":           {true, robots.Matched, robots.Rule{true, "/caf%c3%a9", 3}},
 		"/open/../café":   {true, robots.Matched, robots.Rule{true, "/caf%c3%a9", 3}},
 		"/%72obots.txt#a": {Allowed: true, Reason: robots.RobotsTxt},
+		"https:///open/":  {Reason: robots.NotURL},
+		"///open/":        {Reason: robots.NotURL},
 		"example.com/a":   {Reason: robots.NotURL},
 		"//h\t/open/":     {Reason: robots.ControlByte},
 		`//h\/open/`:      {Reason: robots.Backslash},
@@ -98,6 +100,9 @@ func TestAllowedURLJudgesWhatIsSent(t *testing.T) {
 		{&url.URL{Scheme: "mailto", Opaque: "x"}, robots.NotURL},
 		{&url.URL{Host: "h", Path: "e/f"}, robots.NotURL},
 		{&url.URL{Path: "/" + strings.Repeat("a", robots.MaxURLSize)}, robots.URLTooLong},
+		{&url.URL{Scheme: "mailto"}, robots.NotURL},
+		{&url.URL{Scheme: "blob", Opaque: "https://h/"}, robots.NotURL},
+		{&url.URL{Scheme: "http", Host: "h", Opaque: "/a#/../e/f"}, robots.NotURL},
 		{nil, robots.NotURL},
 	} {
 		if got := group.ExplainURL(c.url); got.Reason != c.want || group.AllowedURL(c.url) != (c.want == robots.NoMatch) {
@@ -107,9 +112,9 @@ func TestAllowedURLJudgesWhatIsSent(t *testing.T) {
 }
 
 func TestGroupChoice(t *testing.T) {
-	const text = "User-agent: Googlebot\nUser-agent: googlebot/2\nDisallow: /g\nDisallow:\n\nUser-agent: *\nAllow: x\n\nUser-agent: Googlebot\nAllow: /h\nUser-agent:\n"
+	const text = "User-agent: Googlebot\nUser-agent: googlebot/2\nDisallow: /g\nDisallow:\n\nUser-agent: *\nAllow: x\n\nUser-agent: Googlebot\nAllow: /h\nUser-agent:\nUser-agent: *.example\nAllow: /"
 	file := parse(text)
-	check(t, "agents", file.Agents(), []string{"Googlebot", "googlebot/2", "*"})
+	check(t, "agents", file.Agents(), []string{"Googlebot", "googlebot/2", "*", "*.example"})
 	check(t, "a fallback", viewOf(file, "Googlebot-Image", "GOOGLEBOT Pro/1", "x"), crawlerView{
 		Agent: "GOOGLEBOT", Lines: []int{1, 2, 9}, Rules: []robots.Rule{{false, "/g", 3}, {true, "/h", 10}},
 	})
@@ -231,6 +236,8 @@ func TestStrategy(t *testing.T) {
 		{"few rules", numbered("Disallow: /*a%d*z", 50), "/a0123456789z", 100, false, false},
 		{"many rules, one verdict", numbered("Disallow: /%d", 500), long, 1, false, false},
 		{"many rules, many verdicts", numbered("Disallow: /%d*", 500), long, 100, true, false},
+		{"a long rule and a short URL", "Disallow: /*" + strings.Repeat("é", 100000), "/é", 100, false, false},
+		{"a repeated wildcard", strings.Repeat("Disallow: /*.pdf$\n", 1000), "/a.pdf?x", 100, true, false},
 		{"wildcards and a long URL", numbered("Disallow: /*aa%02d", 50), long, 1, false, true},
 	} {
 		group := parse("User-agent: *\n" + c.rules).Group()

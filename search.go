@@ -3,7 +3,10 @@ package robots
 // Finding the best rule for a target. The traits and the index only narrow the
 // candidates, and one comparison of ranks picks the winner.
 
-import "math"
+import (
+	"math"
+	"strings"
+)
 
 const (
 	// A Group with more than manyRules gets an index once it has been scanned
@@ -41,8 +44,8 @@ type target struct {
 	lacks   traits // those that path does not have
 }
 
-// A search is how far one verdict has come.
-type search struct {
+// A progress is how far one search has come.
+type progress struct {
 	best  rank
 	spent int64 // of searchBudget
 }
@@ -58,9 +61,9 @@ func (g *Group) indexIfDue() *index {
 func (g *Group) lazyIndex() *index { return g.index.get(verdictsBeforeIndex, g.buildIndex) }
 
 // search tries the candidates from ix or, if that is nil, from all the rules.
-func (g *Group) search(t *target, s search, ix *index) search {
+func (g *Group) search(t *target, s progress, ix *index) progress {
 	if ix != nil {
-		s = ix.visit(g, t, s)
+		s = ix.visit(0, g, t, s)
 	} else {
 		for i := g.nextCandidate(0, t.lacks); i < len(g.needs); i = g.nextCandidate(i+1, t.lacks) {
 			s = g.try(i, t, s)
@@ -91,11 +94,11 @@ func (g *Group) nextCandidate(i int, lacks traits) int {
 
 // try makes rule i the best if it outranks the best so far and matches. Once
 // the budget is spent, it leaves rules with middle pieces to the sweep.
-func (g *Group) try(i int, t *target, s search) search {
+func (g *Group) try(i int, t *target, s progress) progress {
 	return g.tryPattern(i, g.pattern(i), g.needs[i], t, s)
 }
 
-func (g *Group) tryPattern(i int, p pattern, needs traits, t *target, s search) search {
+func (g *Group) tryPattern(i int, p pattern, needs traits, t *target, s progress) progress {
 	r := g.rank(i, p)
 	if r <= s.best {
 		return s
@@ -115,24 +118,27 @@ func (g *Group) tryPattern(i int, p pattern, needs traits, t *target, s search) 
 		return s
 	}
 	if between := path[from:to]; middle != "" {
+		if len(middle) > len(between) && len(middle)-strings.Count(middle, "*") > len(between) {
+			return s // before a short path is charged for a long rule
+		}
 		if s.spent += piecesCost(between, middle); s.spent > searchBudget || !hasPieces(between, middle) {
 			return s
 		}
 	}
-	return search{r, s.spent}
+	return progress{r, s.spent}
 }
 
 // longest returns the index of every rule that matches a path and is as long as
 // the best. Some may come twice.
 func (g *Group) longest(path, decoded []byte, has traits) (found []int) {
 	t := &target{path, decoded, has.lacked()}
-	s := g.search(t, search{}, g.indexIfDue())
+	s := g.search(t, progress{}, g.indexIfDue())
 	length := s.best.length()
 	for i := g.nextCandidate(0, t.lacks); i < len(g.needs); i = g.nextCandidate(i+1, t.lacks) {
 		if len(g.pattern(i)) != length {
 			continue
 		}
-		if s = g.try(i, t, search{spent: s.spent}); s.best != 0 {
+		if s = g.try(i, t, progress{spent: s.spent}); s.best != 0 {
 			found = append(found, i)
 		}
 	}

@@ -24,7 +24,7 @@ func BenchmarkRules(b *testing.B) {
 		for name, ix := range map[string]*index{"scan": nil, "index": g.buildIndex()} {
 			b.Run(fmt.Sprint(n, "/", name), func(b *testing.B) {
 				for b.Loop() {
-					g.search(t, search{}, ix)
+					g.search(t, progress{}, ix)
 				}
 			})
 		}
@@ -43,12 +43,12 @@ func BenchmarkGroup(b *testing.B) {
 		b.Run(fmt.Sprint(n, "/scan"), func(b *testing.B) {
 			for b.Loop() {
 				f.byName.misses.Store(0)
-				f.appendNaming(nil, "ccbot2", names)
+				f.appendNaming(nil, "ccbot2")
 			}
 		})
 		b.Run(fmt.Sprint(n, "/index"), func(b *testing.B) {
 			for b.Loop() {
-				index.appendNaming(nil, "ccbot2", names)
+				index.appendNaming(nil, "ccbot2")
 			}
 		})
 		b.Run(fmt.Sprint(n, "/build"), func(b *testing.B) {

@@ -63,7 +63,11 @@ func cutOrigin(url string) (rest string, refusal Reason) {
 	scheme, rest := cutScheme(strings.TrimSpace(url))
 	switch {
 	case strings.HasPrefix(rest, "//"):
-		_, rest = cutAuthority(rest[len("//"):])
+		// With no host, as in "https:///a/b", a browser takes a for one.
+		var authority string
+		if authority, rest = cutAuthority(rest[len("//"):]); authority == "" {
+			return "", NotURL
+		}
 	case scheme != "" || rest != "" && rest[0] != '/' && rest[0] != '?' && rest[0] != '#':
 		return "", NotURL
 	}
@@ -73,18 +77,22 @@ func cutOrigin(url string) (rest string, refusal Reason) {
 // guessPath is cutOrigin for an ordinary URL. If the result is plain, then the
 // guess is right: white space at the end, for one, would not be plain.
 func guessPath(url string) string {
-	if len(url) > MaxURLSize {
-		return ""
-	}
 	switch {
+	case len(url) > MaxURLSize:
+		return ""
 	case strings.HasPrefix(url, "https://"):
-		_, url = cutAuthority(url[len("https://"):])
+		url = url[len("https://"):]
 	case strings.HasPrefix(url, "http://"):
-		_, url = cutAuthority(url[len("http://"):])
+		url = url[len("http://"):]
 	case strings.HasPrefix(url, "//"):
 		return ""
+	default:
+		return url
 	}
-	return url
+	if authority, rest := cutAuthority(url); authority != "" {
+		return rest
+	}
+	return ""
 }
 
 // plainTraits returns the traits of path, and whether it is a target as it

@@ -25,6 +25,7 @@ var plainShapes = []plainShape{
 	{"with a long shared prefix", func(r *rand.Rand) string { return strings.Repeat("/catalogue", 8) + someRule(r) }},
 	{"ending in `*`", func(r *rand.Rand) string { return someRule(r) + "*" }},
 	{"ending in `$`", func(r *rand.Rand) string { return someRule(r) + "$" }},
+	{"each a prefix of the next", func(r *rand.Rand) string { return "/" + strings.Repeat("a", 1+r.IntN(700)) }},
 	{"repeated", func(r *rand.Rand) string { return "/" + vocabulary[r.IntN(10)] + "/" }},
 }
 
