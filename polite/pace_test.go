@@ -127,6 +127,37 @@ func TestOnlySameOriginHopsSkipTheWait(t *testing.T) {
 	})
 }
 
+// A request keeps its Response when it is sent again or cloned for the next page.
+func TestARedirectSkipsTheWaitOnce(t *testing.T) {
+	inWeb(t, slow, func(t *testing.T, w *web) {
+		w.serve(home+"old", redirect(home))
+		resp, err := w.client.Get(home + "old")
+		for range 2 {
+			want(t, err, nil)
+			resp, err = w.client.Do(resp.Request.Clone(t.Context()))
+		}
+		want(t, err, nil)
+		w.wantArrivals(home, 0, 10, 20)
+	})
+}
+
+func TestACachedRedirectHasNoTurnToPassOn(t *testing.T) {
+	inWeb(t, slow, func(t *testing.T, w *web) {
+		w.client.Transport = transportFunc(func(req *http.Request) (*http.Response, error) {
+			if req.URL.Path != "/old" {
+				return w.RoundTrip(req)
+			}
+			cached := redirect(home).response()
+			cached.Request = req
+			return cached, nil
+		})
+		for range 3 {
+			want(t, w.get(home+"old"), nil)
+		}
+		w.wantArrivals(home, 0, 10, 20)
+	})
+}
+
 func TestTooSoonCountsTheQueue(t *testing.T) {
 	for _, test := range []struct {
 		name             string

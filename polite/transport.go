@@ -21,11 +21,11 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/fetch"
 )
@@ -111,7 +111,8 @@ func (t *Transport) validate() error {
 // it returns [ErrTooSoon] at once. A page's redirect within its own origin is
 // checked but does not wait. A request for /robots.txt itself always passes.
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	if err := t.admit(req); err != nil {
+	hasTurn, err := t.admit(req)
+	if err != nil {
 		fetch.CloseBody(req)
 		return nil, err
 	}
@@ -119,38 +120,56 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if errors.Is(err, fetch.ErrInward) {
 		return nil, disallowedBecause(req.URL, err)
 	}
+	if err == nil && hasTurn && resp.StatusCode/100 == 3 {
+		passTurn(resp)
+	}
 	return resp, err
 }
 
-func (t *Transport) admit(req *http.Request) error {
+// admit returns nil when req may be sent. A request for /robots.txt is sent without a turn.
+func (t *Transport) admit(req *http.Request) (hasTurn bool, err error) {
 	ctx := req.Context()
 	if err := t.ready(ctx); err != nil {
-		return err
+		return false, err
 	}
 	steered, err := fetch.Inspect(req)
 	if err != nil {
-		return disallowedBecause(req.URL, err)
+		return false, disallowedBecause(req.URL, err)
 	}
 	if req.Host != "" && req.Host != req.URL.Host && !sameOrigin(req.URL, &url.URL{Scheme: req.URL.Scheme, Host: req.Host}) {
-		return disallowedBecause(req.URL, errOtherHost)
+		return false, disallowedBecause(req.URL, errOtherHost)
 	}
-	return t.withVisit(req.URL, steered, func(v visit) error {
-		if continuesPage(req) {
+	err = t.withVisit(req.URL, steered, func(v visit) error {
+		hasTurn = true
+		if takeTurn(req) {
 			_, err := v.permit(ctx)
 			return err
 		}
 		return v.awaitSend(ctx)
 	})
+	return hasTurn, err
 }
 
-// continuesPage reports whether req is a redirect from a page of the same
-// origin, which has had its turn. A request for /robots.txt has not.
-func continuesPage(req *http.Request) bool {
+// spareTurnKey holds an *atomic.Bool, which is true until the turn is taken.
+type spareTurnKey struct{}
+
+// passTurn lets one request that follows the redirect resp share its page's turn.
+// A request's Response alone proves nothing: it survives a retry or a Clone, and
+// may have come from a cache.
+func passTurn(resp *http.Response) {
+	spare := new(atomic.Bool)
+	spare.Store(true)
+	resp.Request = resp.Request.WithContext(context.WithValue(resp.Request.Context(), spareTurnKey{}, spare))
+}
+
+// takeTurn reports whether req is the first to follow a page's redirect within its origin.
+func takeTurn(req *http.Request) bool {
 	if req.Response == nil || req.Response.Request == nil {
 		return false
 	}
-	from := req.Response.Request.URL
-	return sameOrigin(from, req.URL) && noRules.ExplainURL(from).Reason != robots.RobotsTxt
+	from := req.Response.Request
+	spare, ok := from.Context().Value(spareTurnKey{}).(*atomic.Bool)
+	return ok && spare.Swap(false) && sameOrigin(from.URL, req.URL)
 }
 
 func sameOrigin(a, b *url.URL) bool {
