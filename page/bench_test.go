@@ -66,6 +66,8 @@ func BenchmarkReadHostile(b *testing.B) {
 		{"metas", fill("<meta name=robots content=none>")},
 		{"noscripts", fill("<noscript><m></noscript>")},
 		{"nested", fill("<noscript><m>")},
+		{"open-quotes", fill(`<meta name="robots”>`)},
+		{"one-open-quote", content("<m”>")},
 		{"words", content("a:")},
 		{"dates", content("unavailable_after:1 jan 20 ")},
 		{"wide-tag", wide(100_000) + fill("<a b>")},

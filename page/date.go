@@ -70,10 +70,10 @@ func parseZone(rest string) (offset time.Duration, ok bool) {
 	}
 	// Z is UTC, and RFC 5322 (4.3) reads the other letters so: RFC 822 had their signs wrong.
 	if len(w.text) == 1 {
-		return 0, ascii.IsLetter(w.text[0])
+		return 0, ascii.IsLetter(w.text[0]) && !strings.HasPrefix(w.onward[1:], ".m")
 	}
-	// Otherwise there is no zone, and a space stands for the comma before the next item.
-	const longestZone = 5
-	_, known := plainRules[w.text]
-	return 0, w.gap == " " && ascii.IsLetter(w.text[0]) && (known || len(w.text) > longestZone || strings.HasPrefix(w.next().gap, ":"))
+	// Otherwise there is no zone if a space stands for the comma before the next
+	// item: a rule, a likely one such as noodp, or an agent.
+	hasColon := strings.HasPrefix(strings.TrimLeft(w.onward[len(w.text):], " /.0123456789"), ":")
+	return 0, w.gap == " " && ascii.IsLetter(w.text[0]) && (isRule(w) || strings.HasPrefix(w.text, "no") || hasColon)
 }

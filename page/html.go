@@ -8,6 +8,7 @@ package page
 import (
 	"bytes"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,7 +28,9 @@ func (r *reader) readHTML(src io.Reader, line int, inNoscript bool) error {
 		kind, raw := z.Next(), z.Raw()
 		switch kind {
 		case html.ErrorToken:
-			r.readUnclosedMeta(raw, line)
+			if !r.readRunOnMeta(raw, line, inNoscript) {
+				r.readUnclosedMeta(raw, line)
+			}
 			return z.Err()
 		case html.TextToken:
 			// Reading it apart keeps an unclosed element inside from hiding the rest of the page.
@@ -40,7 +43,9 @@ func (r *reader) readHTML(src io.Reader, line int, inNoscript bool) error {
 			}
 		case html.StartTagToken, html.SelfClosingTagToken:
 			if isTag(raw, "<meta") {
-				r.readMeta(z, raw, line)
+				if !r.readRunOnMeta(raw, line, inNoscript) {
+					r.readMeta(z, raw, line)
+				}
 			} else if kind == html.SelfClosingTagToken || openSVGs > 0 && isTag(raw, "<title") || inNoscript && isTag(raw, "<noscript") {
 				z.NextIsNotRawText()
 			} else if isTag(raw, "<svg") {
@@ -79,6 +84,9 @@ func (r *reader) readMeta(z *html.Tokenizer, raw []byte, line int) {
 	for more := true; more; {
 		var key, value []byte
 		key, value, more = z.TagAttr()
+		if len(value) > 0 { // a comma or a no-break space before a key becomes part of it
+			key = bytes.TrimLeftFunc(key, func(c rune) bool { return c > '~' || c == ',' || c == ';' })
+		}
 		if !addressed && len(value) == 0 && endsInName(content) {
 			key, value = []byte("name"), key
 		}
@@ -107,6 +115,31 @@ func (r *reader) readMeta(z *html.Tokenizer, raw []byte, line int) {
 func endsInName(content []byte) bool {
 	const name = " name="
 	return ascii.EqualFold(content[max(0, len(content)-len(name)):], name)
+}
+
+// curlyEnd is a tag's end after a curly quote, in UTF-8 or as a lone byte.
+var curlyEnd = regexp.MustCompile(`[“”‘’″\x{FFFD}][\s/]*>`)
+
+// readRunOnMeta reports whether raw is a meta tag that ran on into other markup
+// because a curly quote did not close a straight one: content="noindex”><meta ...
+// If so it reads the pieces apart. None of them can run on again.
+func (r *reader) readRunOnMeta(raw []byte, line int, inNoscript bool) bool {
+	if !isTag(raw, "<meta") || bytes.IndexByte(raw[:len(raw)-1], '>') < 0 {
+		return false
+	}
+	ends := curlyEnd.FindAllIndex(raw[:len(raw)-1], -1)
+	if ends == nil {
+		return false
+	}
+	start := 0
+	for _, end := range append(ends, []int{len(raw), len(raw)}) {
+		piece := raw[start:end[1]]
+		if mayHoldMeta(piece) {
+			_ = r.readHTML(bytes.NewReader(piece), line, inNoscript) // memory cannot fail
+		}
+		start, line = end[1], line+bytes.Count(piece, []byte("\n"))
+	}
+	return true
 }
 
 // readUnclosedMeta takes the token that the page ended in. That is a whole meta

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -58,6 +59,21 @@ var bodies = map[string]Directives{
 	`<meta content="noindex name="robots">`:                        noindex,
 	`<meta content="noindex name="BadBot">`:                        {},
 
+	// Stray characters before an attribute.
+	"<meta name=\"robots\"\u00a0content=\"noindex\">":  noindex,
+	"<meta content=\"noindex\" \u00a0name=\"robots\">": noindex,
+	`<meta name="robots",content="noindex">`:           noindex,
+	`<meta name="robots" data-content="noindex">`:      {},
+
+	// A quote that HTML leaves open ends with its tag.
+	`<meta name="BadBot" content="noindex”><meta name="robots" content="noindex”>`:    noindex,
+	`<meta name="robots" content="nofollow” />` + noindexTag + "<p>":                  none,
+	`<meta name="description" content="Tides”>` + noindexTag:                          noindex,
+	`<meta name="description" content='Tides’>` + noindexTag:                          noindex,
+	`<meta name="robots" content="all”><p>none of <a href="/">it</a>`:                 {},
+	`<meta name="description" content="Tides”><!-- ` + noindexTag + " -->":            {},
+	`<meta name="description" content="“Use” <b><meta name=robots content=noindex>">`: {},
+
 	// Text that only looks like a tag.
 	"<!-- " + noindexTag + " -->":                      {},
 	"<script>write('" + noindexTag + "')</script>":     {},
@@ -85,6 +101,15 @@ func TestBodies(t *testing.T) {
 		if got := readBody(t, body); got != want {
 			t.Errorf("%s:\n got %+v\nwant %+v", body, got, want)
 		}
+	}
+}
+
+func TestLinesAfterAnOpenQuote(t *testing.T) {
+	const tag = `<meta name="robots" content="noindex”>`
+	_, sources, err := Explain(nil, strings.NewReader(strings.Repeat("\n"+tag, 3)))
+	want := []Source{{2, tag, noindex}, {3, tag, noindex}, {4, tag, noindex}}
+	if !slices.Equal(sources, want) || err != nil {
+		t.Errorf("got %+v, %v", sources, err)
 	}
 }
 
