@@ -16,9 +16,9 @@ const (
 func Check(key, value string) (err error) {
 	switch {
 	case ascii.EqualFold(key, requestRate):
-		_, err = ParseRate(value)
+		_, err = parseRate(value)
 	case ascii.EqualFold(key, visitTime):
-		_, err = ParseWindow(value)
+		_, err = parseWindow(value)
 	case ascii.EqualFold(key, contentUsage):
 		_, labels := cutPath(value)
 		_, err = parseUsage(labels)

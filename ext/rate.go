@@ -27,9 +27,9 @@ var units = map[string]time.Duration{
 	"d": day, "day": day, "days": day,
 }
 
-// ParseRate parses a Request-rate value: "1/10", "100/15m" or "1/10s 1800-1900".
+// parseRate parses a Request-rate value: "1/10", "100/15m" or "1/10s 1800-1900".
 // The period is in seconds unless s, m, h or d follows it. A huge number saturates.
-func ParseRate(value string) (Rate, error) {
+func parseRate(value string) (Rate, error) {
 	m := rateSyntax.FindStringSubmatch(ascii.ToLower(plainSpaces(value)))
 	if m == nil || m[2]+m[3] == "" {
 		return Rate{}, errors.New("want requests/period, such as 1/10s or 100/15m")
@@ -53,7 +53,7 @@ func ParseRate(value string) (Rate, error) {
 	}
 	if m[4] != "" {
 		var err error
-		if rate.Window, err = ParseWindow(m[4]); err != nil {
+		if rate.Window, err = parseWindow(m[4]); err != nil {
 			return Rate{}, err
 		}
 	}

@@ -38,13 +38,13 @@ var badRates = []string{
 
 func TestParseRate(t *testing.T) {
 	for value, want := range goodRates {
-		if got, err := ParseRate(value); got != want || err != nil {
-			t.Errorf("ParseRate(%q) = %v, %v; want %v", value, got, err, want)
+		if got, err := parseRate(value); got != want || err != nil {
+			t.Errorf("parseRate(%q) = %v, %v; want %v", value, got, err, want)
 		}
 	}
 	for _, value := range badRates {
-		if got, err := ParseRate(value); got != (Rate{}) || err == nil {
-			t.Errorf("ParseRate(%q) = %v, %v; want an error", value, got, err)
+		if got, err := parseRate(value); got != (Rate{}) || err == nil {
+			t.Errorf("parseRate(%q) = %v, %v; want an error", value, got, err)
 		}
 	}
 }
@@ -89,9 +89,9 @@ func FuzzParseRate(f *testing.F) {
 		f.Add(value)
 	}
 	f.Fuzz(func(t *testing.T, value string) {
-		rate, err := ParseRate(value)
+		rate, err := parseRate(value)
 		if interval := rate.Interval(); (err == nil) != (interval > 0) || interval > rate.Period {
-			t.Errorf("ParseRate(%q) = %v, %v, with interval %v", value, rate, err, interval)
+			t.Errorf("parseRate(%q) = %v, %v, with interval %v", value, rate, err, interval)
 		}
 	})
 }

@@ -10,13 +10,13 @@ import (
 // RequestRates returns the sound Request-rate values that f gives the crawler
 // which f.Group(agents...) picks, in file order.
 func RequestRates(f *robots.File, agents ...string) Rates {
-	return soundValues(records(f, requestRate, agents), ParseRate)
+	return soundValues(records(f, requestRate, agents), parseRate)
 }
 
 // VisitTimes returns the sound Visit-time values that f gives the crawler which
 // f.Group(agents...) picks, in file order.
 func VisitTimes(f *robots.File, agents ...string) Windows {
-	return soundValues(records(f, visitTime, agents), ParseWindow)
+	return soundValues(records(f, visitTime, agents), parseWindow)
 }
 
 // records yields a crawler's records with one key.

@@ -94,7 +94,7 @@ func parseUsage(labels string) ([]Statement, error) {
 	return statements, err
 }
 
-var signalSyntax = regexp.MustCompile(`([\w.-]+) ?= ?"?([\w.-]+)"?`)
+var signalSyntax = regexp.MustCompile(`([\w.-]+) ?= ?["'“”‘’]?([\w.-]*\w)"?`)
 
 // parseSignal reads Content-Signal's labels. They have no grammar, so every
 // label=value counts, even beside a mistake that the error reports. A repeated

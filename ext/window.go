@@ -20,9 +20,9 @@ type Window struct {
 
 var windowSyntax = regexp.MustCompile(`^(\d\d?):?(\d\d)(?:\s*[-–]\s*|\s+)(\d\d?):?(\d\d)(?i:\s*(?:UTC|GMT))?$`)
 
-// ParseWindow parses a Visit-time value: "0100-0800", "0100 - 0800",
+// parseWindow parses a Visit-time value: "0100-0800", "0100 - 0800",
 // "0100 0800" or "01:00-08:00".
-func ParseWindow(value string) (Window, error) {
+func parseWindow(value string) (Window, error) {
 	m := windowSyntax.FindStringSubmatch(plainSpaces(value))
 	if m == nil {
 		return Window{}, errors.New("want two UTC times as HHMM-HHMM, such as 0100-0800")

@@ -27,9 +27,9 @@ var windows = map[string]string{
 
 func TestParseWindow(t *testing.T) {
 	for value, want := range windows {
-		got, err := ParseWindow(value)
+		got, err := parseWindow(value)
 		if (err != nil) != (want == "") || err == nil && got.String() != want {
-			t.Errorf("ParseWindow(%q) = %v, %v; want %q", value, got, err, want)
+			t.Errorf("parseWindow(%q) = %v, %v; want %q", value, got, err, want)
 		}
 	}
 }
@@ -53,7 +53,7 @@ func TestWindowContains(t *testing.T) {
 		{"0000-2359", at(23, 59, 59), true},
 		{"0600-0600", at(18, 0, 0), true},
 	} {
-		w, err := ParseWindow(test.window)
+		w, err := parseWindow(test.window)
 		if got := w.Contains(test.at); got != test.want || err != nil {
 			t.Errorf("%s contains %v: got %v, %v", test.window, test.at, got, err)
 		}
@@ -72,8 +72,8 @@ func FuzzParseWindow(f *testing.F) {
 		f.Add(value)
 	}
 	f.Fuzz(func(t *testing.T, value string) {
-		w, _ := ParseWindow(value)
-		if again, err := ParseWindow(w.String()); again != w || err != nil {
+		w, _ := parseWindow(value)
+		if again, err := parseWindow(w.String()); again != w || err != nil {
 			t.Errorf("%q is %v, which reads back as %v, %v", value, w, again, err)
 		}
 		if midnight := at(0, 0, 0); !w.Contains(midnight.Add(w.First)) || !w.Contains(midnight.Add(w.Last)) {
