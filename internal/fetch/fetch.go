@@ -32,13 +32,9 @@ type Hop struct {
 	Status int
 }
 
-// Get requests rawURL, without its user info, and follows redirects. The hops
+// get requests rawURL, without its user info, and follows redirects. The hops
 // are every request that was answered, so the last one is the response's own;
 // they are returned with an error too. The caller closes the response's body.
-func (c Client) Get(ctx context.Context, rawURL string) (*http.Response, []Hop, error) {
-	return c.get(ctx, rawURL, http.Header{})
-}
-
 func (c Client) get(ctx context.Context, rawURL string, header http.Header) (*http.Response, []Hop, error) {
 	target, err := resolve(new(url.URL), rawURL)
 	if err != nil {

@@ -145,7 +145,7 @@ func TestFiveHopsAndNoMore(t *testing.T) {
 	if result, err := client.Robots(t.Context(), "http://a.example/6"); result.Found || len(result.Hops) != 6 || err != nil {
 		t.Errorf("six hops: %+v, %v", result, err)
 	}
-	if _, _, err := client.Get(t.Context(), "http://a.example/6"); !errors.Is(err, ErrTooManyHops) {
+	if _, _, err := client.get(t.Context(), "http://a.example/6", http.Header{}); !errors.Is(err, ErrTooManyHops) {
 		t.Errorf("Get with six hops: %v", err)
 	}
 }

@@ -185,7 +185,7 @@ func TestDialGuard(t *testing.T) {
 
 func TestReusedContextConfersNoTrust(t *testing.T) {
 	usePipes(t, nil, redirects{"http://a.example/": "http://wiki.example/"})
-	resp, _, err := Client{}.Get(t.Context(), "http://wiki.example/")
+	resp, _, err := Client{}.get(t.Context(), "http://wiki.example/", http.Header{})
 	if err != nil {
 		t.Fatal(err)
 	}
