@@ -329,3 +329,14 @@ func TestPacingUnderChurn(t *testing.T) {
 		}
 	})
 }
+
+func TestDotSegmentsDoNotMakeAPageRobotsTxt(t *testing.T) {
+	inWeb(t, slow, func(t *testing.T, w *web) {
+		want(t, w.check(private+"/../robots.txt"), polite.ErrDisallowed)
+		want(t, w.get(private+"/../robots.txt"), polite.ErrDisallowed)
+		const allowed = home + "a/../robots.txt"
+		want(t, w.get(allowed), nil)
+		want(t, w.get(allowed), nil)
+		w.wantArrivals(allowed, 0, 10)
+	})
+}

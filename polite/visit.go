@@ -9,8 +9,9 @@ import (
 	"github.com/robots/robots/internal/fetch"
 )
 
-// noRules gives the verdicts that no file can change.
-var noRules robots.Group
+// strictest allows only what no file can disallow. An empty Group would not do:
+// it calls /private/../robots.txt the robots.txt, though a rule can stop that.
+var strictest = robots.NewGroup([]robots.Rule{{Pattern: "/"}})
 
 // A visit is one caller's business with one URL. It holds the URL's origin in the cache.
 type visit struct {
@@ -27,10 +28,10 @@ func (t *Transport) withVisit(u *url.URL, steered bool, do func(visit) error) er
 		return disallowedBecause(u, err)
 	}
 	defer t.cache.release(o)
-	switch decision := noRules.ExplainURL(u); {
-	case !decision.Allowed:
+	switch decision := strictest.ExplainURL(u); {
+	case decision.Reason.Refused():
 		return disallowed(u, decision)
-	case decision.Reason == robots.RobotsTxt:
+	case decision.Allowed:
 		return nil
 	}
 	return do(visit{t, o, u, steered})
