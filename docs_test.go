@@ -13,7 +13,10 @@ import (
 func readAll(t *testing.T, suffix string) map[string]string {
 	texts := map[string]string{}
 	err := fs.WalkDir(os.DirFS("."), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Name() == "testdata" || entry.Name() == ".git" {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() && (entry.Name() == "testdata" || entry.Name() == ".git") {
 			return fs.SkipDir
 		}
 		if strings.HasSuffix(name, suffix) {
