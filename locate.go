@@ -82,13 +82,14 @@ func parseAuthority(authority string) (host, port string, err error) {
 		return "", "", errBadHost
 	}
 	host = u.Hostname()
-	if strings.HasPrefix(u.Host, "[") {
+	international := strings.ContainsFunc(host, func(r rune) bool { return r >= utf8.RuneSelf })
+	if strings.HasPrefix(u.Host, "[") && !international {
 		// An IPv6 zone names an interface, in which case matters.
 		address, _, _ := strings.Cut(host, "%")
 		escaped := url.URL{Host: "[" + ascii.ToLower(address) + host[len(address):] + "]"}
 		return strings.TrimPrefix(escaped.String(), "//"), u.Port(), nil
 	}
-	if strings.ContainsFunc(host, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if international {
 		if host, err = idna.Lookup.ToASCII(host); err != nil || !utf8.ValidString(u.Host) {
 			return "", "", errBadName
 		}

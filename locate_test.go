@@ -37,7 +37,7 @@ func TestLocateErrors(t *testing.T) {
 		"", "/a", "//example.com/", "example.com/a", "mailto:x", "user:secret@example.com", "http://", "http://user:secret@/",
 		"http://:80/", "http://user:secret/x@example.com/", "http://user:secret@a b/", "http://user:secret%zz@example.com/",
 		"http://user:secret@example.com:65536/", `http://example.com\@secret.example/`, "http://exa\tmple.com/",
-		"http://a<b/", "http://[::1/", "http://[x]/", "x://a:b:80/", "http://é_x.example/", "http://\xff.example/", "http://\u00ad/",
+		"http://a<b/", "http://[::1/", "http://[x]/", "http://[::1%25é]/", "x://a:b:80/", "http://é_x.example/", "http://\xff.example/", "http://\u00ad/",
 		"http://example.com/" + strings.Repeat("a", robots.MaxURLSize),
 	} {
 		if got, err := robots.Locate(url); err == nil || strings.Contains(err.Error(), "secret") {
