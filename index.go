@@ -13,7 +13,6 @@ package robots
 // match. The bytes that are skipped on the way are checked when a rule is tried.
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 )
@@ -26,7 +25,7 @@ const leafRules = 4
 // so that a node's children and rules end where those of the next node start.
 type index struct {
 	nodes  []indexNode
-	labels []byte // the byte that leads to each node
+	labels []byte // the byte that leads to each node, then a word of padding
 	rules  []int32
 }
 
@@ -40,18 +39,37 @@ type indexNode struct {
 // if one of those matches, it mostly outranks the rest. One walk serves all
 // rules, since a prefix without a '?' ends before the part that decoding changes.
 func (ix *index) visit(at int32, g *Group, t *target, s progress) progress {
-	node, next := &ix.nodes[at], &ix.nodes[at+1]
-	if node.firstChild < next.firstChild && int(node.position) < len(t.decoded) {
-		if child := bytes.IndexByte(ix.labels[node.firstChild:next.firstChild], t.decoded[node.position]); child >= 0 {
-			s = ix.visit(node.firstChild+int32(child), g, t, s)
+	for ix.nodes[at].firstRule == ix.nodes[at+1].firstRule {
+		if at = ix.child(at, t.decoded); at == 0 {
+			return s
 		}
 	}
-	for _, i := range ix.rules[node.firstRule:next.firstRule] {
+	if child := ix.child(at, t.decoded); child != 0 {
+		s = ix.visit(child, g, t, s)
+	}
+	for _, i := range ix.rules[ix.nodes[at].firstRule:ix.nodes[at+1].firstRule] {
 		if g.needs[i]&t.lacks == 0 {
 			s = g.try(int(i), t, s)
 		}
 	}
 	return s
+}
+
+// child returns the node that path leads to from another, or 0 if there is none.
+func (ix *index) child(at int32, path []byte) int32 {
+	node, end := &ix.nodes[at], ix.nodes[at+1].firstChild
+	if int(node.position) >= len(path) {
+		return 0
+	}
+	for first := node.firstChild; first < end; first += 8 {
+		if marks := wordAt(ix.labels, int(first)).equal(word(path[node.position])); marks != 0 {
+			if first += int32(marks.first()); first < end {
+				return first
+			}
+			break
+		}
+	}
+	return 0
 }
 
 // A keyedRule is a rule's index and prefix.
@@ -105,7 +123,7 @@ func (g *Group) buildIndex() *index {
 		}
 	}
 	ix.nodes = append(ix.nodes, indexNode{firstChild: int32(len(ix.labels)), firstRule: int32(len(ix.rules))})
-	return &index{exactCopy(ix.nodes), exactCopy(ix.labels), exactCopy(ix.rules)}
+	return &index{exactCopy(ix.nodes), exactCopy(append(ix.labels, make([]byte, 8)...)), exactCopy(ix.rules)}
 }
 
 // firstDifference returns the first position, from the given one on, at which
