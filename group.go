@@ -109,12 +109,13 @@ func (g *grouper) add(l *lexer) {
 	}
 }
 
-// addRules adds the rules that start tokens, and returns how many tokens that was.
+// addRules adds the rules that start tokens, skipping blank lines, and
+// returns how many tokens that was.
 func (g *grouper) addRules(text []byte, tokens []token, line int) (n int) {
 	values, rules := slices.Grow(g.ruleText, len(text)), g.rules
 	for ; n < len(tokens); n++ {
 		t := &tokens[n]
-		if t.kind != KindAllow && t.kind != KindDisallow {
+		if t.kind != KindAllow && t.kind != KindDisallow && t.kind != kindBlank {
 			break
 		}
 		if t.value.start == t.value.end {

@@ -80,11 +80,9 @@ func (g *Group) search(t *target, s progress, ix *index) progress {
 // nextCandidate returns the first rule from i on that needs none of the traits lacked.
 func (g *Group) nextCandidate(i int, lacks traits) int {
 	needs := g.needs
-	// One branch for four rules is measurably faster than one for each.
-	for ; i < len(needs)-3; i += 4 {
-		if n := needs[i : i+4]; min(n[0]&lacks, n[1]&lacks, n[2]&lacks, n[3]&lacks) == 0 {
-			break
-		}
+	// Two rules to a turn of the loop is measurably faster than one.
+	for i < len(needs)-1 && needs[i]&lacks != 0 && needs[i+1]&lacks != 0 {
+		i += 2
 	}
 	for i < len(needs) && needs[i]&lacks != 0 {
 		i++
@@ -108,7 +106,8 @@ func (g *Group) tryPattern(i int, p pattern, needs traits, t *target, s progress
 		path = t.decoded
 	}
 	if needs&hasOperator == 0 { // all of it is prefix
-		if len(p) <= len(path) && pattern(path[:len(p)]) == p {
+		// Rules that get this far mostly start like the path, so look at the end first.
+		if len(p) <= len(path) && path[len(p)-1] == p[len(p)-1] && pattern(path[:len(p)]) == p {
 			s.best = r
 		}
 		return s
