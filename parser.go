@@ -55,7 +55,7 @@ type token struct {
 	key, value span
 }
 
-// A span is a part of some text.
+// A span is a range of bytes, or of rules.
 type span struct{ start, end uint32 }
 
 func (l *lexer) at(s span) []byte { return l.text[s.start:s.end] }
@@ -111,50 +111,6 @@ func (l *lexer) next() bool {
 	}
 	l.tokens = tokens[:n]
 	return n > 0
-}
-
-// A window is the start of a line. No index of type uint8 is out of its bounds,
-// even for a word, which spares the checks.
-type window [slack]byte
-
-// lexUsual fills in tokens for as long as lines need no splitting or trimming,
-// and returns how many. Nine in ten are so: they are empty, or have a usual key
-// and then a value with no blank, comment or non-ASCII byte in it.
-func (l *lexer) lexUsual(tokens []token) (n int) {
-	pos, usual := l.pos, &noOpening
-	for ; n < len(tokens) && pos < l.end; n++ {
-		line := (*window)(l.text[pos:])
-		// Betting on the last line's opening lets the processor run ahead.
-		if !usual.opens(line) {
-			if usual = openingOf(line); !usual.opens(line) {
-				break
-			}
-		}
-		end := line.visibleEnd(usual.size)
-		t, start := &tokens[n], uint32(pos)
-		t.kind, t.noColon, t.start = usual.kind, false, start
-		t.key, t.value = span{start, start + uint32(usual.keySize)}, span{start + uint32(usual.size), start + uint32(end)}
-		if line[end] == '\n' {
-			pos += int(end) + 1
-		} else if line[end] == '\r' && line[end+1] == '\n' {
-			pos += int(end) + 2
-		} else {
-			break
-		}
-	}
-	l.pos = pos
-	return n
-}
-
-// visibleEnd returns where the run of ASCII above '#' that starts at i ends or,
-// if that is far off, some place inside it.
-func (line *window) visibleEnd(i uint8) uint8 {
-	for ; i < 240; i += 8 {
-		if marks := wordAt(line[:], int(i)).outside('#' + 1); marks != 0 {
-			return i + uint8(marks.first())
-		}
-	}
-	return i - 1
 }
 
 // lexLine fills in the token for the next line, whatever it is.

@@ -16,8 +16,8 @@ const (
 	verdictsBeforeIndex = 32
 
 	// searchBudget is how much looking for middle pieces, rule by rule, one
-	// verdict may do before it turns to the sweep; see piecesCost. Real
-	// files with real URLs stay far below it, and at worst it is half a millisecond.
+	// verdict may do before it turns to the sweep; see piecesCost. Real files with
+	// ordinary URLs stay far below it.
 	searchBudget = 64 << 10
 )
 
@@ -58,6 +58,7 @@ func (g *Group) indexIfDue() *index {
 	return g.lazyIndex()
 }
 
+// lazyIndex stands apart so that indexIfDue is inlined.
 func (g *Group) lazyIndex() *index { return g.index.get(verdictsBeforeIndex, g.buildIndex) }
 
 // search tries the candidates from ix or, if that is nil, from all the rules.

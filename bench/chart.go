@@ -4,7 +4,7 @@ import "fmt"
 
 // drawChart returns an SVG image with one bar for each result.
 func drawChart(results []result, files int) []byte {
-	const width, left, barRoom, top, step = 680, 210, 400, 52, 36
+	const width, left, barRoom, top, step = 720, 250, 400, 52, 36
 	largest := 1.0
 	for _, r := range results {
 		largest = max(largest, r.ratio)
