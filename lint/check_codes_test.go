@@ -5,45 +5,58 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/robots/robots/internal/crawlers"
 )
 
-var update = flag.Bool("update", false, "rewrite the tables of codes in docs/lint.md")
+var update = flag.Bool("update", false, "rewrite the table of codes in docs/lint.md")
 
-func codeTables() string {
-	var tables strings.Builder
-	var topic Topic
+// codeTable has a row for each topic, and a column for each severity.
+func codeTable() string {
+	var topics []Topic
 	for _, e := range explanations {
-		if e.Topic != topic {
-			topic = e.Topic
-			fmt.Fprintf(&tables, "\n### %s\n\n| Code | Severity | The mistake | The fix |\n|---|---|---|---|\n", topic)
-		}
-		severity := string(e.Severity)
-		if e.OnRequest {
-			severity += ", on request"
-		}
-		fmt.Fprintf(&tables, "| `%s` | %s | %s | %s |\n", e.Code, severity, e.Mistake, e.Advice)
+		topics = append(topics, e.Topic)
 	}
-	return tables.String()
+	var table strings.Builder
+	table.WriteString("\n| Topic | Errors | Warnings | Notes |\n|---|---|---|---|\n")
+	for _, topic := range slices.Compact(topics) {
+		fmt.Fprintf(&table, "| %s | %s | %s | %s |\n", topic, codeCell(topic, Error), codeCell(topic, Warning), codeCell(topic, Note))
+	}
+	return table.String()
+}
+
+func codeCell(topic Topic, severity Severity) string {
+	var codes []string
+	for _, e := range explanations {
+		if e.Topic != topic || e.Severity != severity {
+			continue
+		}
+		code := "`" + string(e.Code) + "`"
+		if e.OnRequest {
+			code += " (with `-enable`)"
+		}
+		codes = append(codes, code)
+	}
+	return strings.Join(codes, ", ")
 }
 
 func TestManualListsTheCodes(t *testing.T) {
-	const path, start, end = "../docs/lint.md", "<!-- go test ./lint -update writes these tables. -->\n", "\n<!-- End of the tables. -->"
+	const path, start, end = "../docs/lint.md", "<!-- go test ./lint -update writes this table. -->\n", "\n<!-- End of the table. -->"
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	before, rest, _ := strings.Cut(strings.ReplaceAll(string(text), "\r\n", "\n"), start)
-	tables, after, ok := strings.Cut(rest, end)
+	table, after, ok := strings.Cut(rest, end)
 	if ok && *update {
-		if err := os.WriteFile(path, []byte(before+start+codeTables()+end+after), 0o666); err != nil {
+		if err := os.WriteFile(path, []byte(before+start+codeTable()+end+after), 0o666); err != nil {
 			t.Fatal(err)
 		}
-	} else if tables != codeTables() {
-		t.Error("the tables are out of date; run go test ./lint -update")
+	} else if table != codeTable() {
+		t.Error("the table is out of date; run go test ./lint -update")
 	}
 }
 
