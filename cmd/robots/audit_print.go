@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/robots/robots/internal/audit"
@@ -130,19 +129,7 @@ func rowGrounds(row audit.Row, rule string, lineOf func(audit.Entry) int) string
 		lines[i] = lineOf(e)
 	}
 	slices.Sort(lines)
-	lines = slices.Compact(lines)
-	var numbers []string
-	for _, line := range lines[:min(len(lines), mostLines)] {
-		numbers = append(numbers, strconv.Itoa(line))
-	}
-	label, list := "line", strings.Join(numbers, ", ")
-	if len(lines) > 1 {
-		label = "lines"
-	}
-	if len(lines) > mostLines {
-		list += fmt.Sprintf(" and %d more", len(lines)-mostLines)
-	}
-	return fmt.Sprintf("%s, %s %s: %s", group, label, list, inert(sourceExcerpt(rule)))
+	return fmt.Sprintf("%s, %s: %s", group, audit.ListLines(slices.Compact(lines), mostLines), inert(sourceExcerpt(rule)))
 }
 
 // wrapNames lists crawlers for a line that is as far in as indent.

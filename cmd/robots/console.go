@@ -39,6 +39,10 @@ const (
 	red    colour = "\x1b[31m"
 	green  colour = "\x1b[32m"
 	yellow colour = "\x1b[33m"
+
+	boldRed    colour = "\x1b[1;31m"
+	boldYellow colour = "\x1b[1;33m"
+	boldCyan   colour = "\x1b[1;36m"
 )
 
 // paint colours text on a terminal.

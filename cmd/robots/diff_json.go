@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 
+	"github.com/robots/robots/internal/audit"
 	"github.com/robots/robots/lint"
 )
 
@@ -53,10 +54,10 @@ func diffRecords(report *diffReport) (records []diffRecord) {
 	for _, access := range report.Access {
 		record := diffRecord{Kind: "access", Agents: access.Agents, Except: access.Except}
 		for _, c := range access.Changes {
-			record.Changes = append(record.Changes, diffChange{diffVerdict(c), c.URL, c.Old, c.New})
+			record.Changes = append(record.Changes, diffChange{audit.NewVerdict(c), c.URL, c.Old, c.New})
 		}
 		for _, e := range access.Unproven {
-			record.Unproven = append(record.Unproven, diffEdit{diffSide(e), e.Citation})
+			record.Unproven = append(record.Unproven, diffEdit{audit.Side(e), e.Citation})
 		}
 		records = append(records, record)
 	}

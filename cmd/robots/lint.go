@@ -86,7 +86,7 @@ func (l *linter) run(ctx context.Context, con *console, args []string) error {
 			if len(args) == 1 {
 				return err
 			}
-			fmt.Fprintln(con.stderr, "robots lint:", printable(err.Error()))
+			con.warn("%v", err)
 			unread++
 			continue
 		}

@@ -34,7 +34,7 @@ func (l *linter) print(con *console, src source, findings []lint.Finding) error 
 		if l.github {
 			f.annotate(out, src)
 		} else if !l.json {
-			f.print(out, con.colour, src.name)
+			f.print(out, con, src.name)
 		} else if err := records.write(lintRecord{src.name, f.Finding}); err != nil {
 			return err
 		}
@@ -76,13 +76,10 @@ func fold(findings []lint.Finding, showAll bool) (folded []foldedFinding) {
 	return folded
 }
 
-var lintColours = map[lint.Severity]string{lint.Error: "\x1b[1;31m", lint.Warning: "\x1b[1;33m", lint.Note: "\x1b[1;36m"}
+var lintColours = map[lint.Severity]colour{lint.Error: boldRed, lint.Warning: boldYellow, lint.Note: boldCyan}
 
-func (f foldedFinding) print(w io.Writer, colour bool, name string) {
-	severity := string(f.Severity)
-	if colour {
-		severity = lintColours[f.Severity] + severity + "\x1b[0m"
-	}
+func (f foldedFinding) print(w io.Writer, con *console, name string) {
+	severity := con.paint(lintColours[f.Severity], string(f.Severity))
 	if f.Line > 0 {
 		name += ":" + strconv.Itoa(f.Line)
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/internal/audit"
 	"github.com/robots/robots/internal/fetch"
 	"github.com/robots/robots/lint"
 )
@@ -136,10 +137,4 @@ func (s source) summary() string {
 }
 
 // sourceExcerpt returns the start of a file's text, fit for a terminal.
-func sourceExcerpt(text string) string {
-	start := fmt.Sprintf("%.200s", text)
-	if len(start) < len(text) {
-		start += "..."
-	}
-	return printable(strings.ReplaceAll(start, "\t", " "))
-}
+func sourceExcerpt(text string) string { return printable(audit.Excerpt(text)) }
