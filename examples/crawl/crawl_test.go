@@ -6,6 +6,8 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -85,4 +87,26 @@ func TestResume(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestHalfAJournalLineNamesNoPage(t *testing.T) {
+	const whole = "+http://books.example/books/1\n"
+	for _, half := range []string{"+http://books.example/gue", "-http://books.example/books/1"} { // It was /books/12.
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, "frontier"), []byte(whole+half), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		synctest.Test(t, func(t *testing.T) {
+			var base flakySite
+			for range 2 { // The second run must not find the half line made whole.
+				if err := run(t.Context(), &base, dir, log.New(io.Discard, "", 0)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			pages := slices.DeleteFunc(base.served, func(uri string) bool { return uri != "/gue" && uri != "/books/1" })
+			if !slices.Equal(pages, []string{"/books/1"}) {
+				t.Errorf("after %s, the crawler asked for %q", half, pages)
+			}
+		})
+	}
 }

@@ -2,9 +2,11 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 )
@@ -24,8 +26,13 @@ func newFrontier(host string) *frontier {
 }
 
 // resume reads the journal of earlier runs, and goes on writing it.
-func (f *frontier) resume(journal io.ReadWriter) error {
+func (f *frontier) resume(journal *os.File) error {
 	text, err := io.ReadAll(journal)
+	if err != nil {
+		return err
+	}
+	// A run that was killed may have left half a line, which would name another URL.
+	text = text[:bytes.LastIndexByte(text, '\n')+1]
 	finished := map[string]bool{}
 	for line := range strings.Lines(string(text)) {
 		if link := strings.TrimSpace(line[1:]); line[0] == '+' {
@@ -35,9 +42,8 @@ func (f *frontier) resume(journal io.ReadWriter) error {
 		}
 	}
 	f.queue = slices.DeleteFunc(f.queue, func(u *url.URL) bool { return finished[u.String()] })
-	f.journal = bufio.NewWriter(journal)
-	fmt.Fprintln(f.journal) // A run that was killed may have left half a line.
-	return err
+	f.journal = bufio.NewWriter(io.NewOffsetWriter(journal, int64(len(text))))
+	return journal.Truncate(int64(len(text)))
 }
 
 func (f *frontier) isFull() bool { return len(f.seen) >= maxPages }

@@ -48,7 +48,7 @@ func run(ctx context.Context, base http.RoundTripper, dir string, log *log.Logge
 			return err
 		}
 		transport.Store = store
-		journal, err := os.OpenFile(filepath.Join(dir, "frontier"), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
+		journal, err := os.OpenFile(filepath.Join(dir, "frontier"), os.O_RDWR|os.O_CREATE, 0o600)
 		if err != nil {
 			return err
 		}
