@@ -26,8 +26,8 @@ func parseDate(list string) time.Time {
 }
 
 // parseZone reads what follows a date, and reports false if that is malformed.
-// Most zone names mean several things, so an unknown one is taken to be the
-// furthest east: the page then expires no later than its owner meant.
+// An unknown zone could be anywhere, so it is taken to be the furthest east:
+// the page then expires no later than its owner meant.
 func parseZone(rest string) (offset time.Duration, ok bool) {
 	if offset, found, valid := date.NumericZone(rest); found {
 		return offset, valid

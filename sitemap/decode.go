@@ -4,6 +4,7 @@ package sitemap
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"compress/gzip"
 	"fmt"
@@ -55,15 +56,15 @@ func decode(r io.Reader) (text io.Reader, isXML bool, err error) {
 	return decoded, true, nil
 }
 
-// unmarked returns the decoder for a document without a byte-order mark. UTF-16
-// shows in how its declaration starts (XML 1.0, appendix F).
+// unmarked returns the decoder for a document without a byte-order mark. Every
+// format starts with an ASCII character, which in UTF-16 has a zero byte.
 func unmarked(raw *bufio.Reader) transform.Transformer {
-	start, _ := raw.Peek(4)
-	switch string(start) {
-	case "<\x00?\x00":
-		return textunicode.UTF16(textunicode.LittleEndian, textunicode.IgnoreBOM).NewDecoder()
-	case "\x00<\x00?":
+	start, _ := raw.Peek(2)
+	switch bytes.IndexByte(start, 0) {
+	case 0:
 		return textunicode.UTF16(textunicode.BigEndian, textunicode.IgnoreBOM).NewDecoder()
+	case 1:
+		return textunicode.UTF16(textunicode.LittleEndian, textunicode.IgnoreBOM).NewDecoder()
 	}
 	return transform.Nop
 }

@@ -71,21 +71,17 @@ func attribute(tag []byte, name string) (value []byte, found bool) {
 	return nil, false
 }
 
-// protocolPrefix returns the prefix that a root declares for the protocol's
-// namespace, in lower case and with its colon, or "".
-func protocolPrefix(root []byte) string {
+// extensionPrefixes returns the prefixes whose <loc> is not a page's, in lower case
+// and with their colons. They are the usual ones for images and videos, however
+// they are declared, and any that root binds to another namespace than the protocol's.
+func extensionPrefixes(root []byte) []string {
+	prefixes := []string{"image:", "img:", "video:"}
 	for key, value := range attributes(root) {
-		prefix, ok := bytes.CutPrefix(key, []byte("xmlns:"))
-		if ok && bytes.HasSuffix(value, []byte("sitemaps.org/schemas/sitemap/0.9")) && !isExtension(prefix) {
-			return ascii.ToLower(string(prefix)) + ":"
+		if prefix, ok := bytes.CutPrefix(key, []byte("xmlns:")); ok && !bytes.Contains(value, []byte("/schemas/sitemap/")) {
+			prefixes = append(prefixes, ascii.ToLower(string(prefix))+":")
 		}
 	}
-	return ""
-}
-
-// isExtension reports whether a prefix is for images or videos, whatever it is bound to.
-func isExtension(prefix []byte) bool {
-	return ascii.EqualFold(prefix, "image") || ascii.EqualFold(prefix, "video")
+	return prefixes
 }
 
 // isAlternate reports whether an Atom link leads to its entry's page (RFC 4287 4.2.7.2).

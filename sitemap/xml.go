@@ -7,8 +7,8 @@ package sitemap
 //	<rss>           <item>     <link> <guid> <pubDate>
 //	<feed>          <entry>    <link href> <updated> <published>
 //
-// Namespaces are often wrong, so only names count, in any case. A field has its
-// item's prefix, the protocol's or none, which keeps <image:loc> and <atom:link> out.
+// Namespaces are often wrong, so only names count, in any case. Prefixes
+// serve only to keep extensions out, such as <image:loc> and <atom:link>.
 //
 // The tokenizer is HTML's. It forgives what sites get wrong, and unlike
 // encoding/xml it hands over a token's raw bytes without allocating.
@@ -33,7 +33,7 @@ type role uint8
 const (
 	other     role = iota
 	container      // the root, or RSS's channel
-	item           // one entry
+	item           // one entry; in a sitemap, its own text is its URL if it has no location
 	location       // the item's URL
 	permalink      // its URL if it has no location
 	modified       // its date
@@ -66,10 +66,10 @@ type xmlReader struct {
 	yield   func(Entry) bool
 	stopped bool // yield has returned false
 
-	root   string // the local name of the latest root
-	prefix string // the one that it declares for the protocol, with its colon
-	format format
-	open   []element
+	root       string   // the local name of the latest root
+	extensions []string // the prefixes that it keeps for other things than pages
+	format     format
+	open       []element
 
 	itemDepth int // how many elements are open inside the item's start tag; 0 outside an item
 	isSitemap bool
@@ -136,7 +136,7 @@ func (r *xmlReader) start(tag []byte, isEmpty bool) error {
 		role = r.roleOf(prefix, local)
 	case formats[string(local)] != nil:
 		r.root, role = string(local), container
-		r.format, r.prefix = formats[r.root], protocolPrefix(tag)
+		r.format, r.extensions = formats[r.root], extensionPrefixes(tag)
 	case r.root == "":
 		return wrongRoot(string(local))
 	default:
@@ -197,22 +197,31 @@ func (r *xmlReader) roleOf(prefix, local []byte) role {
 	if role == other || role <= item && r.itemDepth == 0 {
 		return role
 	}
-	if parentPrefix, _ := splitName(parent.name); len(prefix) > 0 && !bytes.Equal(prefix, parentPrefix) && string(prefix) != r.prefix {
-		return other
+	if parentPrefix, _ := splitName(parent.name); len(prefix) > 0 && !bytes.Equal(prefix, parentPrefix) {
+		// Sitemaps often leave their own prefix undeclared. In a feed it is an extension's.
+		if r.isFeed() || role == item || slices.Contains(r.extensions, string(prefix)) {
+			return other
+		}
 	}
-	isField := parent.role == item && len(r.fields[role]) == 0 // Of two, the first counts.
-	// Every <loc> counts, even a second one, or one that stands in no item.
-	if isField || string(local) == "loc" && (parent.role == item || parent.role == container) {
-		return role
+	switch {
+	case string(local) == "loc" && (parent.role == item || parent.role == container):
+		return role // Every <loc> counts, even a second one, or one that stands in no item.
+	case parent.role == item && (role == item || len(r.fields[role]) == 0):
+		return role // Of two other fields, the first counts.
 	}
 	return other
 }
 
+func (r *xmlReader) isFeed() bool { return r.root != "urlset" && r.root != "sitemapindex" }
+
 func (r *xmlReader) text(raw []byte) error {
-	if r.itemDepth == 0 || r.open[len(r.open)-1].role < location {
+	if r.itemDepth == 0 {
 		return nil
 	}
 	role := r.open[len(r.open)-1].role
+	if role < item || role == item && (len(r.fields[location]) > 0 || r.isFeed()) {
+		return nil
+	}
 	field := r.fields[role]
 	if data, ok := bytes.CutPrefix(raw, []byte("<![CDATA[")); ok {
 		field = append(field, bytes.TrimSuffix(data, []byte("]]>"))...)
@@ -248,7 +257,7 @@ func (r *xmlReader) closeTo(depth int) error {
 
 // yieldEntry empties the fields, and yields their entry if it has a URL.
 func (r *xmlReader) yieldEntry() error {
-	entry := Entry{URL: r.take(location), IsSitemap: r.isSitemap}
+	entry := Entry{URL: cmp.Or(r.take(location), r.take(item)), IsSitemap: r.isSitemap}
 	if link := r.take(permalink); entry.URL == "" && isURL(link) {
 		entry.URL = link
 	}

@@ -65,18 +65,24 @@ func NumericZone(text string) (offset time.Duration, found, valid bool) {
 	return offset, true, err == nil && m[3] < "60" && offset.Abs() < 24*time.Hour
 }
 
-// zones holds RFC 822's zone names, and UTC, as hours east of Greenwich.
-var zones = map[string]time.Duration{
+// zones holds hours east of Greenwich. After UTC and RFC 822's names come common
+// abbreviations that have one meaning. IST and BST, for example, have several.
+var zones = map[string]float64{
 	"ut": 0, "utc": 0, "gmt": 0,
 	"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7,
+
+	"hst": -10, "akst": -9, "akdt": -8,
+	"wet": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3, "sast": 2,
+	"pkt": 5, "wib": 7, "hkt": 8, "jst": 9, "kst": 9,
+	"awst": 8, "acst": 9.5, "acdt": 10.5, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13,
 }
 
-// NamedZone returns the offset of UTC or of a zone that RFC 822 names.
+// NamedZone returns the offset of a zone whose name leaves no doubt.
 func NamedZone(name string) (offset time.Duration, known bool) {
 	// Z is UTC, and RFC 5322 (4.3) reads the other letters so: RFC 822 had their signs wrong.
 	if len(name) == 1 {
 		return 0, 'a' <= name[0] && name[0] <= 'z'
 	}
 	hours, known := zones[name]
-	return hours * time.Hour, known
+	return time.Duration(hours * float64(time.Hour)), known
 }

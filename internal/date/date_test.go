@@ -32,7 +32,7 @@ func TestZones(t *testing.T) {
 	if _, found, valid := NumericZone("+9900"); !found || valid {
 		t.Errorf("+9900: found %v, valid %v", found, valid)
 	}
-	for name, want := range map[string]bool{"z": true, "pdt": true, "cest": false, "1": false, "": false} {
+	for name, want := range map[string]bool{"z": true, "pdt": true, "cest": true, "ist": false, "1": false, "": false} {
 		if _, known := NamedZone(name); known != want {
 			t.Errorf("%q: known is %v", name, known)
 		}
