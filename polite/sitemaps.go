@@ -34,12 +34,14 @@ const (
 // in those that their indexes list. It reads each sitemap once. A page's URL is an
 // absolute http or https URL on any host, and may come more than once.
 //
-// Its requests are checked and paced like any other, and it waits as
-// [Transport.Wait] does. The site chose their URLs, so the address guard treats them
-// as redirects. Each document is downloaded before its pages are yielded, a large
-// one to a temporary file, so the caller may be as slow as it likes.
+// Its requests are checked and paced like any other. It waits as [Transport.Wait]
+// does, but gives way to other requests for a minute at most. The site chose the
+// URLs, so the address guard treats them as redirects. Each document is downloaded
+// before its pages are yielded, a large one to a temporary file, so the caller may
+// be as slow as it likes.
 //
-// A sitemap that fails is one error, after any pages that it gave, and the walk goes
+// A sitemap that gets a 429 or a 503 is tried twice more, after the host's pause.
+// One that fails is one error, after any pages that it gave, and the walk goes
 // on. The walk ends with an error if there is no robots.txt to go by, if ctx ends, or
 // past [MaxSitemaps]. Errors about limits match [sitemap.ErrTooLarge].
 func (t *Transport) Sitemaps(ctx context.Context, site *url.URL) iter.Seq2[sitemap.Entry, error] {
@@ -131,7 +133,7 @@ func (w *sitemapWalk) read(ctx context.Context, from, u *url.URL, depth int) (pr
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		switch target, ok := resolveEntry(document.url, entry.URL); {
+		switch target, ok := resolveEntry(document.url, document.toUTF8(entry.URL)); {
 		case !ok:
 			problem = errBadEntries
 		case !entry.IsSitemap:

@@ -89,6 +89,50 @@ func TestSitemapsMendsEntries(t *testing.T) {
 	})
 }
 
+func TestSitemapsTriesAgainAfterAPause(t *testing.T) {
+	inWeb(t, "Sitemap: /busy\nSitemap: /down\nSitemap: /gone", func(t *testing.T, w *web) {
+		busy := retryAfter(429, "100")
+		busy.do = func() { w.serve(home+"busy", pagesOf("a")) }
+		w.serve(home+"busy", busy)
+		w.serve(home+"down", reply{status: 503})
+		w.serve(home+"gone", reply{status: 500})
+		w.wantWalk("a ! !")
+		w.wantArrivals(home+"busy", 0, 100)
+		w.wantArrivals(home+"down", 100, 101, 103)
+		w.wantArrivals(home+"gone", 107)
+	})
+}
+
+func TestSitemapsHeedsTheContentTypeOnlyWhereUTF8Fails(t *testing.T) {
+	for _, test := range []struct{ charset, body, want string }{
+		{"ISO-8859-1", pagesOf("/caf\xe9").body, "caf%C3%A9"},
+		{`"Shift_JIS"`, home + "\x93\xfa", "%E6%97%A5"},
+		{"ISO-8859-1", home + "café", "caf%C3%A9"},
+		{"ISO-8859-1", `<?xml version="1.0" encoding="koi8-r"?>` + pagesOf("/\xd1").body, "%D1%8F"},
+		{"utf-8", home + "caf\xe9", "caf%E9"},
+		{"none", home + "caf\xe9", "caf%E9"},
+	} {
+		inWeb(t, "Sitemap: /map", func(t *testing.T, w *web) {
+			w.serve(home+"map", reply{body: test.body, header: http.Header{"Content-Type": {"text/xml; charset=" + test.charset}}})
+			w.wantWalk(test.want)
+		})
+	}
+}
+
+func TestSitemapsIsNotStarvedByRequests(t *testing.T) {
+	inWeb(t, "User-agent: *\nCrawl-delay: 7\nSitemap: /map", func(t *testing.T, w *web) {
+		w.serve(home+"map", pagesOf("a"))
+		crawl := together(2, func(int) {
+			for range 50 {
+				want(t, w.get(home), nil)
+			}
+		})
+		w.wantWalk("a")
+		w.wantArrivals(home+"map", 98) // Its turn could have been at 21. A minute later, two requests are ahead.
+		crawl()
+	})
+}
+
 func TestSitemapsAreGuardedLikeRedirects(t *testing.T) {
 	inWeb(t, "Sitemap: http://127.0.0.1/map\nSitemap: http://b.example/index", func(t *testing.T, w *web) {
 		w.serve("http://b.example/index", indexOf("http://10.0.0.1/map", "/hop"))
