@@ -12,7 +12,9 @@ import (
 const (
 	// storeTimeout bounds each call, even to a Store that ignores its context.
 	storeTimeout = 2 * time.Second
-	// storeRest is how long a Store that has failed is left alone.
+	// probeTimeout is the end of that time, in which a probe runs beside a slow call.
+	probeTimeout = time.Second
+	// storeRest is how long a Store that has failed, or a key that hangs, is left alone.
 	storeRest = time.Second
 
 	// probeKey is read to learn whether a Store is up. Nothing is kept under it.
@@ -24,8 +26,8 @@ const (
 var errStoreTimeout = fmt.Errorf("no answer within %v", storeTimeout)
 
 // A breaker makes the calls to a Store. Once that is down, it lets through only
-// one at a time, so that a Store that hangs does not slow every page. An error
-// from a Store that still answers, such as for a damaged file, is one key's alone.
+// one at a time, so that a Store that hangs does not slow every page. If it still
+// answers a probe, a failure is one key's alone, as for a damaged file or a slow shard.
 type breaker struct {
 	store    Store
 	failures atomic.Uint64
@@ -35,28 +37,45 @@ type breaker struct {
 	retry     time.Time // when to try a store that is down
 	recovered time.Time // when it last came back
 
-	failedKeys map[string]time.Time // when each last failed while the store was up
+	failedKeys map[string]keyFailure // the last of each while the store was up
 }
 
-// call is insist, unless the store is being left alone.
+type keyFailure struct {
+	at  time.Time
+	err error
+}
+
+// call is insist, unless the store or the key is being left alone.
 func (b *breaker) call(key string, do func(context.Context) error) error {
-	b.mu.Lock()
-	err, resting := b.err, b.err != nil && time.Now().Before(b.retry)
-	if err != nil && !resting {
-		b.retry = time.Now().Add(storeTimeout + storeRest)
-	}
-	b.mu.Unlock()
-	if resting {
+	if err := b.resting(key); err != nil {
 		b.failures.Add(1)
 		return err
 	}
 	return b.insist(key, do)
 }
 
+// resting returns the failure that keeps a call for key from being made, if any.
+func (b *breaker) resting(key string) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch last := b.failedKeys[key]; {
+	case errors.Is(last.err, errStoreTimeout) && time.Since(last.at) < storeRest:
+		return last.err
+	case b.err != nil && time.Now().Before(b.retry):
+		return b.err
+	case b.err != nil:
+		b.retry = time.Now().Add(storeTimeout + storeRest) // This call tries it for all.
+	}
+	return nil
+}
+
 // insist calls do. After an error do may still be running, so what it sets must not be read.
 func (b *breaker) insist(key string, do func(context.Context) error) error {
-	err := withinTimeout(do)
-	isUp := err == nil || err != errStoreTimeout && b.answers()
+	// The probe for a slow call starts early, so a store that hangs costs one time-out and not two.
+	probe := sync.OnceValue(b.answers)
+	defer time.AfterFunc(storeTimeout-probeTimeout, func() { probe() }).Stop()
+	err := within(storeTimeout, do)
+	isUp := err == nil || probe()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if isUp && b.err != nil {
@@ -67,7 +86,7 @@ func (b *breaker) insist(key string, do func(context.Context) error) error {
 	}
 	b.failures.Add(1)
 	if err = fmt.Errorf("the Store failed: %w", err); isUp {
-		b.noteFailedKey(key)
+		b.noteFailedKey(key, err)
 	} else {
 		b.err, b.retry = err, time.Now().Add(storeRest)
 	}
@@ -75,33 +94,33 @@ func (b *breaker) insist(key string, do func(context.Context) error) error {
 }
 
 func (b *breaker) answers() bool {
-	return withinTimeout(func(ctx context.Context) error {
+	return within(probeTimeout, func(ctx context.Context) error {
 		_, _, err := b.store.Get(ctx, probeKey)
 		return err
 	}) == nil
 }
 
-func (b *breaker) noteFailedKey(key string) {
+func (b *breaker) noteFailedKey(key string, err error) {
 	if len(b.failedKeys) == maxFailedKeys {
 		b.failedKeys, b.recovered = nil, time.Now() // This stands for them all.
 	}
 	if b.failedKeys == nil {
-		b.failedKeys = map[string]time.Time{}
+		b.failedKeys = map[string]keyFailure{}
 	}
-	b.failedKeys[key] = time.Now()
+	b.failedKeys[key] = keyFailure{time.Now(), err}
 }
 
 // sinceFailure returns how long the store has served key, which is centuries if it has never failed.
 func (b *breaker) sinceFailure(key string) time.Duration {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return min(time.Since(b.recovered), time.Since(b.failedKeys[key]))
+	return min(time.Since(b.recovered), time.Since(b.failedKeys[key].at))
 }
 
-// withinTimeout takes nothing from a caller's context: a call that was cut short
-// could leave a lease that nobody knows of.
-func withinTimeout(do func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), storeTimeout)
+// within calls do with a time-out. It takes nothing from a caller's context: a call
+// that was cut short could leave a lease that nobody knows of.
+func within(timeout time.Duration, do func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	done := make(chan error, 1)
 	go func() {

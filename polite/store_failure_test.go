@@ -28,11 +28,16 @@ func TestRecordThatLostItsAgeIsAMiss(t *testing.T) {
 // A flawedStore fails to give leases for the hosts whose names have flaw in them.
 type flawedStore struct {
 	polite.Store
-	flaw string
+	flaw  string
+	hangs bool
 }
 
 func (s *flawedStore) Take(ctx context.Context, key, owner string, term, delay, maxDelay time.Duration) (time.Duration, error) {
 	if strings.Contains(key, s.flaw) {
+		if s.hangs {
+			<-ctx.Done()
+			return 0, ctx.Err()
+		}
 		return 0, errStoreDown
 	}
 	return s.Store.Take(ctx, key, owner, term, delay, maxDelay)
@@ -41,7 +46,7 @@ func (s *flawedStore) Take(ctx context.Context, key, owner string, term, delay, 
 func TestOneFailingKeyHoldsUpNoOtherHost(t *testing.T) {
 	inFleet(t, slowRules, func(t *testing.T, w *web, start func() worker) {
 		a := start()
-		a.Store = &flawedStore{a.Store, "bad.example"}
+		a.Store = &flawedStore{Store: a.Store, flaw: "bad.example"}
 		a.MaxWait = -1
 		for range 3 {
 			want(t, a.get("http://bad.example/"), nil)
@@ -52,11 +57,26 @@ func TestOneFailingKeyHoldsUpNoOtherHost(t *testing.T) {
 	})
 }
 
+func TestOneHungKeyHoldsUpNoOtherHost(t *testing.T) {
+	inFleet(t, slowRules, func(t *testing.T, w *web, start func() worker) {
+		const bad = "http://bad.example/"
+		a := start()
+		a.Store = &flawedStore{Store: a.Store, flaw: "turn:bad.example", hangs: true}
+		a.MaxWait = -1
+		for range 3 {
+			want(t, a.get(bad), nil)
+		}
+		want(t, a.get(home), nil)
+		w.wantArrivals(bad, 2, 2, 2) // Only the first sits out the time-out.
+		w.wantArrivals(home, 2)
+	})
+}
+
 func TestFailedKeyWaitsOneDelay(t *testing.T) {
 	for _, others := range []int{0, 1024} {
 		inFleet(t, slowRules, func(t *testing.T, w *web, start func() worker) {
 			a := start()
-			store := &flawedStore{a.Store, "turn:"}
+			store := &flawedStore{Store: a.Store, flaw: "turn:"}
 			a.Store = store
 			if err := a.get(home); !errors.Is(err, polite.ErrTooSoon) || !errors.Is(err, errStoreDown) {
 				t.Errorf("got %v, want ErrTooSoon with the store's error", err)
@@ -105,6 +125,7 @@ func TestSlowStoreLeavesTimeForTheBody(t *testing.T) {
 			b := start()
 			b.MaxWait = time.Minute
 			want(t, b.get(home), polite.ErrTooSoon) // The pause reached the store all the same.
+			time.Sleep(2 * time.Second)             // A probe of the slow store may still be out.
 		})
 	}
 }
