@@ -141,6 +141,20 @@ func TestARedirectSkipsTheWaitOnce(t *testing.T) {
 	})
 }
 
+func TestARedirectLoopIsPaced(t *testing.T) {
+	inWeb(t, slow, func(t *testing.T, w *web) {
+		w.serve(home, redirect(home))
+		w.client.CheckRedirect = func(_ *http.Request, via []*http.Request) error {
+			if len(via) == 13 {
+				return http.ErrUseLastResponse
+			}
+			return nil
+		}
+		want(t, w.get(home), nil)
+		w.wantArrivals(home, 0, 0, 0, 0, 0, 0, 10, 10, 10, 10, 10, 10, 20)
+	})
+}
+
 func TestACachedRedirectHasNoTurnToPassOn(t *testing.T) {
 	inWeb(t, slow, func(t *testing.T, w *web) {
 		w.client.Transport = transportFunc(func(req *http.Request) (*http.Response, error) {

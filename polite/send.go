@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"sync/atomic"
 	"time"
 
 	"github.com/robots/robots"
@@ -14,7 +13,7 @@ import (
 
 // send is RoundTrip for a given client and patience.
 func (t *Transport) send(req *http.Request, client fetch.Client, patience func(context.Context) time.Duration) (*http.Response, error) {
-	l, err := t.admit(req, patience)
+	l, hops, err := t.admit(req, patience)
 	if err != nil {
 		fetch.CloseBody(req)
 		return nil, err
@@ -43,24 +42,27 @@ func (t *Transport) send(req *http.Request, client fetch.Client, patience func(c
 			resp.Body.Close()
 			return nil, disallowedBecause(req.URL, errLocationSize)
 		}
-		passTurn(resp, l.host.key)
-		target, err := resp.Location()
-		a.hopFollows = err == nil && t.paceKeyOf(target) == l.host.key
+		if hops < maxHopsInATurn {
+			passTurn(resp, &spareTurn{paceKey: l.host.key, hops: hops + 1})
+			target, err := resp.Location()
+			a.hopFollows = err == nil && t.paceKeyOf(target) == l.host.key
+		}
 	}
 	return resp, nil
 }
 
 // admit returns no error when req may be sent. A request for /robots.txt needs no lease.
-func (t *Transport) admit(req *http.Request, patience func(context.Context) time.Duration) (l *lease, err error) {
+// hops is how many redirects, req included, have shared the turn that it takes.
+func (t *Transport) admit(req *http.Request, patience func(context.Context) time.Duration) (l *lease, hops int, err error) {
 	err = t.withPage(req, func(v visit) error {
 		kind := request
-		if key, ok := takeTurn(req); ok && key == t.paceKey(v.url, v.origin.key) {
-			kind = hop
+		if spare := takeSpareTurn(req); spare != nil && spare.paceKey == t.paceKey(v.url, v.origin.key) {
+			kind, hops = hop, spare.hops
 		}
 		l, err = v.await(req.Context(), kind, patience)
 		return err
 	})
-	return l, err
+	return l, hops, err
 }
 
 func answerIn(resp *http.Response) answer {
@@ -88,30 +90,4 @@ func (t *Transport) paceKeyOf(u *url.URL) string {
 		return ""
 	}
 	return t.paceKey(u, keyOf(location))
-}
-
-type spareTurnKey struct{}
-
-// A spareTurn lets one request that follows a redirect share its page's turn. A
-// request's Response alone proves nothing: it survives a retry or a Clone, and
-// may have come from a cache.
-type spareTurn struct {
-	paceKey string
-	taken   atomic.Bool
-}
-
-func passTurn(resp *http.Response, paceKey string) {
-	resp.Request = resp.Request.WithContext(context.WithValue(resp.Request.Context(), spareTurnKey{}, &spareTurn{paceKey: paceKey}))
-}
-
-// takeTurn reports whether req is the first to follow a page's redirect, and that page's pace key.
-func takeTurn(req *http.Request) (paceKey string, ok bool) {
-	if req.Response == nil || req.Response.Request == nil {
-		return "", false
-	}
-	spare, ok := req.Response.Request.Context().Value(spareTurnKey{}).(*spareTurn)
-	if !ok || spare.taken.Swap(true) {
-		return "", false
-	}
-	return spare.paceKey, true
 }

@@ -144,8 +144,8 @@ func (t *Transport) validate() error {
 
 // RoundTrip sends req once robots.txt allows it and the site's turn has come.
 // If the wait would exceed MaxWait, or half the time to the request's deadline,
-// it returns [ErrTooSoon] as soon as that is clear. A redirect within one host is
-// checked but skips the delay. A request for /robots.txt itself always passes.
+// it returns [ErrTooSoon] as soon as that is clear. Up to five redirects in a row
+// within one host are checked but skip the delay. A request for /robots.txt itself always passes.
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	t.once.Do(t.init)
 	client := t.client
@@ -168,9 +168,9 @@ func (t *Transport) Check(ctx context.Context, u *url.URL) error {
 
 // Wait checks u, and then waits until a request for it would go straight out.
 // Callers for one host are released a delay apart, as places come free, and after
-// any requests that are waiting. Only ctx bounds the wait: if the turn is past its
-// deadline, Wait returns [ErrTooSoon] at once. Wait reserves nothing: requests
-// that follow it are still paced.
+// any requests that are waiting, even those that came later. Only ctx bounds the
+// wait: if the turn is past its deadline, Wait returns [ErrTooSoon] at once. Wait
+// reserves nothing: requests that follow it are still paced.
 func (t *Transport) Wait(ctx context.Context, u *url.URL) error {
 	return t.counters.note(t.wait(requestFor(ctx, u)))
 }
