@@ -105,7 +105,7 @@ func dropInvisible(text string) (visible string, first rune, found bool) {
 		// Persian and Indic words, and emoji, are spelt with these joiners.
 		joins := (r == '\u200C' || r == '\u200D') && previous >= utf8.RuneSelf
 		previous = r
-		if joins || r == ' ' || r == '\t' || !unicode.In(r, unicode.Cc, unicode.Cf, unicode.Z) {
+		if ' ' <= r && r <= '~' || r == '\t' || joins || !unicode.In(r, unicode.Cc, unicode.Cf, unicode.Z) {
 			return r
 		}
 		if !found {

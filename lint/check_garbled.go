@@ -92,7 +92,8 @@ var (
 
 // checkJoined reports whether d holds several records.
 func (c *checker) checkJoined(d robots.Directive) bool {
-	if !isStandard(d) && !isKnown(d.Key) || strings.Count(d.Text, ":") < 2 {
+	content, comment := cutComment(d.Text)
+	if !isStandard(d) && !isKnown(d.Key) || strings.Count(content, ":") < 2 {
 		return false
 	}
 	starts := laterKey.FindAllStringIndex(d.Value, -1)
@@ -109,7 +110,6 @@ func (c *checker) checkJoined(d robots.Directive) bool {
 		}
 		key, from = "", start[0]
 	}
-	_, comment := cutComment(d.Text)
 	lines = append(lines, strings.TrimSpace(d.Value[from:]+" "+comment))
 	c.report(d, Error, JoinedLines, "crawlers read one record from each line, and take the rest of this one as its value").
 		Fix = strings.Join(lines, "\n")

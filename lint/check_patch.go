@@ -4,7 +4,6 @@ package lint
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -27,29 +26,22 @@ type Splice struct {
 	Insert []string `json:"insert,omitempty"`
 }
 
-var lineEnd = regexp.MustCompile("\r\n|\r|\n")
-
 // Apply returns src with the edits made, in UTF-8 with no byte-order mark. Other
 // lines stay as they are, and new ones end as the first line does.
 func (p Patch) Apply(src []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), src) // Neither decoder can fail.
 	newline := "\n"
-	if first := lineEnd.Find(text); first != nil {
-		newline = string(first)
+	if end, _ := nextLineEnd(text); end != nil {
+		newline = string(end)
 	}
 	var out []byte
 	line := 1
-	takeUpTo := func(end int) (taken []byte) {
-		size := 0
-		for ; line < end && size < len(text); line++ {
-			if at := lineEnd.FindIndex(text[size:]); at != nil {
-				size += at[1]
-			} else {
-				size = len(text)
-			}
+	takeUpTo := func(end int) []byte {
+		start := text
+		for ; line < end && len(text) > 0; line++ {
+			_, text = nextLineEnd(text)
 		}
-		taken, text = text[:size], text[size:]
-		return taken
+		return start[:len(start)-len(text)]
 	}
 	for _, s := range p {
 		out = append(out, takeUpTo(s.Line)...)
@@ -62,6 +54,18 @@ func (p Patch) Apply(src []byte) []byte {
 		}
 	}
 	return append(out, text...)
+}
+
+// nextLineEnd returns the first LF, CR or CRLF in text, if any, and what follows it.
+func nextLineEnd(text []byte) (end, rest []byte) {
+	i := bytes.IndexAny(text, "\r\n")
+	switch {
+	case i < 0:
+		return nil, nil
+	case bytes.HasPrefix(text[i:], []byte("\r\n")):
+		return text[i : i+2], text[i+2:]
+	}
+	return text[i : i+1], text[i+1:]
 }
 
 func removal(line int) Splice { return Splice{Line: line, Remove: 1} }

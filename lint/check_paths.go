@@ -29,7 +29,7 @@ func (c *checker) checkPath(d robots.Directive) {
 	if path == "" || isMarkup(d) { // checkFile reports markup
 		return
 	}
-	rooted := urlpath.CanMatch(path)
+	rooted, hasBlank := urlpath.CanMatch(path), strings.ContainsAny(path, " \t")
 	paths := severalPaths(path)
 	switch {
 	case paths != nil:
@@ -48,9 +48,9 @@ func (c *checker) checkPath(d robots.Directive) {
 			Fix = guessRules(d, strings.Trim(path, `"'“”‘’`))
 	case strings.Contains(path[:len(path)-1], "$") && !literalDollar.MatchString(path):
 		c.report(d, Warning, NotARegexp, "$ means the end of the URL only as the last character; here it matches a dollar sign")
-	case strayBlank.MatchString(path):
+	case hasBlank && strayBlank.MatchString(path):
 		c.report(d, Warning, SpaceInPath, "the space and all after it are part of the path; start a comment with #, and write a space as %%20")
-	case strings.ContainsAny(path, " \t"):
+	case hasBlank:
 		c.report(d, Warning, SpaceInPath, "a URL has %%20 for a space, and Google does not match one with the other").
 			Fix = withValues(d, strings.NewReplacer(" ", "%20", "\t", "%09").Replace(path))
 	}

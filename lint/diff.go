@@ -105,6 +105,7 @@ type differ struct {
 	empty    *analysis.Outline // for a crawler that obeys no group
 	work     *analysis.Budget
 	meanings *analysis.Meanings
+	lookups  map[string][2]*analysis.Crawler
 	outcomes map[[2]*analysis.Policy]outcome
 	accesses map[string]*Access // by their text without lines
 }
@@ -123,6 +124,7 @@ func newDiffer(before, after []byte) *differ {
 		empty:    analysis.NewOutline(nil, work),
 		work:     work,
 		meanings: analysis.NewMeanings(),
+		lookups:  map[string][2]*analysis.Crawler{},
 		outcomes: map[[2]*analysis.Policy]outcome{},
 		accesses: map[string]*Access{},
 	}
@@ -166,15 +168,21 @@ func known(name string) crawlers.Crawler {
 
 // lookup returns what each file asks of the crawler with a name.
 func (d *differ) lookup(name string) (was, is *analysis.Crawler) {
-	habits := known(name)
-	in := func(o *analysis.Outline) *analysis.Crawler {
-		c := o.Lookup(append([]string{name}, habits.Fallbacks...)...)
-		if c == o.Everyone() && habits.Has(crawlers.IgnoresEveryone) {
-			return d.empty.Everyone()
-		}
-		return c
+	both, ok := d.lookups[name]
+	if !ok {
+		both = [2]*analysis.Crawler{d.lookupIn(d.old, name), d.lookupIn(d.new, name)}
+		d.lookups[name] = both
 	}
-	return in(d.old), in(d.new)
+	return both[0], both[1]
+}
+
+func (d *differ) lookupIn(o *analysis.Outline, name string) *analysis.Crawler {
+	habits := known(name)
+	c := o.Lookup(append([]string{name}, habits.Fallbacks...)...)
+	if c == o.Everyone() && habits.Has(crawlers.IgnoresEveryone) {
+		return d.empty.Everyone()
+	}
+	return c
 }
 
 // delays returns an agent's old and new delay, or zero if they are equal.

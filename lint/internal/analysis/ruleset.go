@@ -71,8 +71,8 @@ func newRuleSet(entries []*Entry, work *Budget) *ruleSet {
 
 // compareEntries orders entries by shape, then by rank.
 func compareEntries(a, b *Entry) int {
-	if a.shape != b.shape || a == b {
-		return cmp.Compare(a.shape, b.shape)
+	if order := a.shape.compare(b.shape); order != 0 || a == b {
+		return order
 	}
 	if a.Outranks(b) {
 		return -1
@@ -123,17 +123,25 @@ func (set *ruleSet) near(e *Entry) []*Entry {
 
 // find returns the entry that the set keeps for s, or noRule.
 func (set *ruleSet) find(s shape) *Entry {
-	i, ok := slices.BinarySearchFunc(set.entries, s, func(e *Entry, s shape) int { return cmp.Compare(e.shape, s) })
+	i, ok := slices.BinarySearchFunc(set.entries, s, func(e *Entry, s shape) int { return e.shape.compare(s) })
 	if !ok {
 		return noRule
 	}
 	return set.entries[i]
 }
 
-// has reports whether the set holds a rule that does just what e does.
-func (set *ruleSet) has(e *Entry) bool {
-	twin := set.find(e.shape)
-	return twin.length == e.length && twin.Allow == e.Allow
+// without returns the entries for which other has no rule that does just the same.
+func (set *ruleSet) without(other *ruleSet) (rest []*Entry) {
+	twins := other.entries
+	for _, e := range set.entries {
+		for len(twins) > 0 && twins[0].shape < e.shape {
+			twins = twins[1:]
+		}
+		if e != noRule && (len(twins) == 0 || twins[0].meaning() != e.meaning()) {
+			rest = append(rest, e)
+		}
+	}
+	return rest
 }
 
 // strongest returns the highest-ranking entry that covers s. No lower one decides

@@ -41,6 +41,7 @@ func Compare(blocker, allower *Policy) Difference {
 // A search looks for the URLs that blocker blocks and allower allows.
 type search struct {
 	blocker, allower *Policy
+	changed          map[*Entry]bool // the rules that only one of them has
 	work             *Budget
 
 	witnesses []Witness
@@ -52,17 +53,21 @@ type search struct {
 // findWitnesses searches two compiled policies.
 func findWitnesses(blocker, allower *Policy, work *Budget) *search {
 	s := &search{
-		blocker: blocker, allower: allower, work: work,
+		blocker: blocker, allower: allower, changed: map[*Entry]bool{}, work: work,
 		seen: map[[2]int]bool{}, shown: map[ruleID]bool{}, doubted: map[ruleID]bool{},
 	}
 	work.spend(4 * (len(blocker.entries) + len(allower.entries)))
-	for _, block := range blocker.set.entries {
-		if !block.Allow && !allower.set.has(block) {
+	blocks, allows := blocker.set.without(allower.set), allower.set.without(blocker.set)
+	for _, e := range slices.Concat(blocks, allows) {
+		s.changed[e] = true
+	}
+	for _, block := range blocks {
+		if !block.Allow {
 			s.pairUp(block, allower.set)
 		}
 	}
-	for _, allow := range allower.set.entries {
-		if allow.Allow && allow != noRule && !blocker.set.has(allow) {
+	for _, allow := range allows {
+		if allow.Allow {
 			s.pairUp(allow, blocker.set)
 		}
 	}
@@ -73,6 +78,10 @@ func findWitnesses(blocker, allower *Policy, work *Budget) *search {
 func (s *search) pairUp(changed *Entry, others *ruleSet) {
 	for _, other := range others.near(changed) {
 		if other.Allow == changed.Allow || s.work.Exhausted() {
+			continue
+		}
+		// A stronger rule that both sides have decides on both, wherever the two meet.
+		if other.Outranks(changed) && !s.changed[other] {
 			continue
 		}
 		// A wildcard can meet every other rule: one example of it is enough.

@@ -59,6 +59,9 @@ func closeUp(text string) string {
 	return text
 }
 
+// compare orders shapes by their text. It makes one pass, where cmp.Compare makes two.
+func (s shape) compare(other shape) int { return strings.Compare(string(s), string(other)) }
+
 // prefix returns the text that all of s starts with.
 func (s shape) prefix() string {
 	prefix, _, _ := strings.Cut(string(s), gap)
