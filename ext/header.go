@@ -35,13 +35,3 @@ func headerStatements(header http.Header) (all []Statement, err error) {
 	}
 	return all, nil
 }
-
-// parseReservation reads TDMRep's header. A 0 reserves no rights, but grants none either.
-func parseReservation(list string) ([]Statement, error) {
-	for value := range strings.SplitSeq(list, ",") {
-		if strings.Trim(value, " \t\"") == "1" {
-			return []Statement{{Use: Training, Answer: No, Value: "1"}}, nil
-		}
-	}
-	return nil, nil
-}

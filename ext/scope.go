@@ -30,25 +30,9 @@ func (l line) saysNo() bool {
 }
 
 func parseLine(record robots.Record) line {
-	record.Value = strings.Clone(record.Value) // A part of the File's text would keep all of it alive.
-	l, text := line{Record: record}, record.Key+": "+record.Value
-	switch kindOf(record.Key) {
-	case usageKind:
-		path, labels := cutPath(record.Value)
-		l.path = path
-		l.statements, _ = parseUsage(labels) // A bad line still claims its path.
-	case signalKind:
-		path, labels := cutPath(record.Value)
-		l.path = path
-		l.statements, _ = parseSignal(labels)
-	default:
-		l.path, l.statements = record.Value, []Statement{{Use: Training, Answer: No}}
-		if isAllowTraining(record.Key) {
-			l.statements[0].Answer = Yes
-		}
-	}
-	withSource(l.statements, record.Line, text)
-	return l
+	record.Value = strings.Clone(record.Value)                       // A part of the File's text would keep all of it alive.
+	path, statements, _ := parsePreference(record.Key, record.Value) // A bad line still claims its path.
+	return line{record, path, withSource(statements, record.Line, record.Key+": "+record.Value)}
 }
 
 // tablesFor returns the tables of the preference records in f that concern a crawler.

@@ -57,8 +57,8 @@ func newTable(k kind, lines []line, onlyNo bool) table {
 			withoutPath = append(withoutPath, robots.Rule{Pattern: "/", Line: l.Line})
 		}
 	}
-	// No path is shorter than any path. As "/" it would tie with a written /, and
-	// that leaves no URL for it.
+	// A line without a path covers the site, and loses to every line that has one. It
+	// stands as "/", unless a written path is that short: the two would then tie.
 	if !slices.ContainsFunc(withPath, func(r robots.Rule) bool { return r.Length() == 1 }) {
 		withPath = append(withPath, withoutPath...)
 	}

@@ -5,7 +5,12 @@ package page
 import (
 	"bufio"
 	"bytes"
+	"errors"
+	"fmt"
 	"io"
+	"net/http"
+	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -15,6 +20,37 @@ import (
 
 // headSize is how much of a body is looked at to tell what it is.
 const headSize = 512
+
+// htmlBody returns body if it may be HTML, and otherwise nil.
+func htmlBody(header http.Header, body io.Reader) (io.Reader, error) {
+	types := header.Values("Content-Type")
+	isHTML := slices.ContainsFunc(types, func(t string) bool { return ascii.IndexFold(t, "html") >= 0 })
+	if body == nil || !isHTML && len(types) > 0 && !slices.ContainsFunc(types, isUnknownType) {
+		return nil, nil
+	}
+	// The bytes decide whether it is compressed. A caller who undoes the coding seldom
+	// deletes the header, and net/http deletes it even if a second layer is left.
+	head, body, err := peek(body)
+	if err != nil {
+		return bytes.NewReader(head), err // What did arrive may say no.
+	}
+	coding := strings.Join(header.Values("Content-Encoding"), ", ")
+	if coding != "" && !ascii.EqualFold(coding, "identity") && !strings.HasPrefix(http.DetectContentType(head), "text/") {
+		return nil, fmt.Errorf("page: the body still has the Content-Encoding %.40q", coding)
+	}
+	if isHTML && http.DetectContentType(head) == "application/x-gzip" {
+		return nil, errors.New("page: the body is still gzipped")
+	}
+	return body, nil
+}
+
+// isUnknownType reports whether a Content-Type says nothing, so that a browser
+// would look at the body (WHATWG MIME Sniffing, section 7).
+func isUnknownType(contentType string) bool {
+	mediaType, _, _ := strings.Cut(ascii.ToLower(contentType), ";")
+	_, subtype, _ := strings.Cut(strings.TrimSpace(mediaType), "/")
+	return subtype == "" || subtype == "*" || subtype == "unknown"
+}
 
 func (r *reader) readBody(body io.Reader, contentType string) error {
 	limited := &io.LimitedReader{R: body, N: MaxSize}

@@ -24,8 +24,9 @@ const wideTag = 8 << 10
 var errHiddenTags = fmt.Errorf("page: more than %d meta tags are inside <noscript>, SVG or an open quote", MaxHiddenTags)
 
 // readHTML adds the meta tags of src, which starts on the given line. It returns
-// the error that ended src, which is io.EOF if all went well. If src is raw text
-// that is being read apart, nothing in it is read apart as raw text again.
+// the error that ended src, which is io.EOF if all went well. inRawText says
+// that src is raw text which is being read apart. Raw text inside it is then not
+// read apart again, which keeps the work linear.
 func (r *reader) readHTML(src io.Reader, line int, inRawText bool) error {
 	z := html.NewTokenizer(src)
 	var mayHideTags, afterWideTag bool // These are about the token before.
@@ -92,7 +93,7 @@ func (r *reader) readApart(stretch []byte, line int, inRawText bool) {
 
 // isTag reports whether raw is a tag that opens with open, such as "<meta".
 func isTag(raw []byte, open string) bool {
-	// In most tags no name ends there, and this much is inlined.
+	// Every byte that can end a name is at most '>'. That test is inlined, and turns most tags away.
 	return len(raw) > len(open) && raw[len(open)] <= '>' && opensWith(raw, open)
 }
 

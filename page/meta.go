@@ -25,7 +25,7 @@ func (r *reader) readMeta(z *html.Tokenizer, raw []byte, line int) {
 	for more := true; more; {
 		var key, value []byte
 		key, value, more = z.TagAttr()
-		if len(value) > 0 { // a comma or a no-break space before a key becomes part of it
+		if len(value) > 0 { // The tokenizer makes a comma or a no-break space before a key part of it.
 			key = bytes.TrimLeftFunc(key, func(c rune) bool { return c > '~' || c == ',' || c == ';' })
 		}
 		if names == nil && len(value) == 0 && endsInName(content) {
@@ -71,10 +71,8 @@ var curlyEnd = regexp.MustCompile(`[“”‘’″\x{FFFD}][\s/]*>`)
 // because a curly quote did not close a straight one: content="noindex”><meta ...
 // If so it reads the pieces apart. None of them can run on again.
 func (r *reader) readRunOnMeta(raw []byte, line int, inRawText bool) bool {
-	if !isTag(raw, "<meta") || bytes.IndexByte(raw[:len(raw)-1], '>') < 0 {
-		return false
-	}
-	if !curlyEnd.Match(raw[:len(raw)-1]) {
+	// The search for > spares ordinary tags the pattern.
+	if !isTag(raw, "<meta") || bytes.IndexByte(raw[:len(raw)-1], '>') < 0 || !curlyEnd.Match(raw[:len(raw)-1]) {
 		return false
 	}
 	for len(raw) > 0 && r.hiddenTags <= MaxHiddenTags {

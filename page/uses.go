@@ -3,19 +3,15 @@ package page
 // One answer for each use of a response, from all that the site says.
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/ext"
-	"github.com/robots/robots/internal/ascii"
 )
 
 // Uses says what one crawler may do with one response. The zero Uses allows nothing.
@@ -95,14 +91,15 @@ func (p *Policy) Uses(url string, header http.Header, body io.Reader) (Uses, err
 	if d := p.preferences.Crawl(url); d.Rule.Line > 0 {
 		fetch.add(answer(!d.Allowed, d.Allowed), Reason{InRobotsTxt, d.Rule.Line, d.Rule.String()})
 	}
-	// A use has a label among the AI preferences, and its own rules on the page.
+	// ask answers for one use, given its label among the AI preferences, if it has
+	// one, and what a page's directives say about it.
 	ask := func(label string, onPage func(Directives) ext.Answer) Use {
 		var t tally
 		if fetch.answer == ext.No {
 			t.add(ext.No, fetch.reasons...)
 		}
-		for _, s := range statements {
-			if label != "" {
+		if label != "" {
+			for _, s := range statements {
 				t.add(s.About(label), reasonIn(InRobotsTxt, s.Line, s.Text))
 			}
 		}
@@ -168,37 +165,4 @@ func (t *tally) use(allWasRead bool) Use {
 	}
 	// One line can give the same answer under two labels.
 	return Use{Allowed: t.answer != ext.No, Stated: t.answer != ext.NotStated, Reasons: slices.Compact(t.reasons)}
-}
-
-// htmlBody returns body if it may be HTML, and otherwise nil.
-func htmlBody(header http.Header, body io.Reader) (io.Reader, error) {
-	types := header.Values("Content-Type")
-	isHTML := slices.ContainsFunc(types, func(t string) bool { return ascii.IndexFold(t, "html") >= 0 })
-	if body == nil || !isHTML && len(types) > 0 && !slices.ContainsFunc(types, isUnknownType) {
-		return nil, nil
-	}
-	// The bytes decide whether it is compressed. A caller who undoes the coding seldom
-	// deletes the header, and net/http deletes it even if a second layer is left.
-	head, body, err := peek(body)
-	if err != nil {
-		return bytes.NewReader(head), err // What did arrive may say no.
-	}
-	coding := strings.Join(header.Values("Content-Encoding"), ", ")
-	if coding != "" && !ascii.EqualFold(coding, "identity") && !strings.HasPrefix(http.DetectContentType(head), "text/") {
-		return nil, fmt.Errorf("page: the body still has the Content-Encoding %.40q", coding)
-	}
-	if isHTML && bytes.HasPrefix(head, []byte(gzipMagic)) {
-		return nil, errors.New("page: the body is still gzipped")
-	}
-	return body, nil
-}
-
-const gzipMagic = "\x1f\x8b"
-
-// isUnknownType reports whether a Content-Type says nothing, so that a browser
-// would look at the body (WHATWG MIME Sniffing, section 7).
-func isUnknownType(contentType string) bool {
-	mediaType, _, _ := strings.Cut(ascii.ToLower(contentType), ";")
-	_, subtype, _ := strings.Cut(strings.TrimSpace(mediaType), "/")
-	return subtype == "" || subtype == "*" || subtype == "unknown"
 }

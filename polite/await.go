@@ -3,8 +3,6 @@ package polite
 import (
 	"context"
 	"hash/maphash"
-	"net/url"
-	"strings"
 	"time"
 
 	"github.com/robots/robots/internal/fetch"
@@ -29,7 +27,9 @@ func (v visit) await(ctx context.Context, kind ticketKind, patience func(context
 		woken:  make(chan struct{}, 1),
 	}
 	defer p.abandon(t)
-	for isCurrent, checked := true, p.now(); ; {
+	// isCurrent says that s may still be gone by, and checked is when it was obtained.
+	isCurrent, checked := true, p.now()
+	for {
 		next := p.try(key, t, v.transport.terms(v.origin.key, s), isCurrent)
 		if next.step == toAsk {
 			if next, err = p.ask(ctx, v.transport.fleet, key, t); err != nil {
@@ -51,26 +51,15 @@ func (v visit) await(ctx context.Context, kind ticketKind, patience func(context
 			latest := v.transport.cache.peek(v.origin.key)
 			isCurrent = latest == s && s.isFresh() && s.hasRules()
 			if p.now() < daily && (isCurrent || !latest.isFresh()) {
-				continue
+				continue // The cache has nothing newer.
 			}
+		case toRefresh: // The rules are refreshed below.
 		}
 		if s, err = v.permit(ctx); err != nil {
 			return nil, err
 		}
 		isCurrent, checked = true, p.now()
 	}
-}
-
-// sleep returns early if t is woken.
-func (t *ticket) sleep(ctx context.Context, d time.Duration) error {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-	case <-t.woken:
-	case <-ctx.Done():
-	}
-	return ctx.Err()
 }
 
 // requestPatience keeps half of the time to the deadline for the page, and because
@@ -82,35 +71,10 @@ func (t *Transport) requestPatience(ctx context.Context) time.Duration {
 	return t.maxWait
 }
 
-// untilDeadline is the patience of Wait.
+// untilDeadline is the patience of Wait. A turn at the deadline itself is too late.
 func untilDeadline(ctx context.Context) time.Duration {
 	if deadline, ok := ctx.Deadline(); ok {
 		return time.Until(deadline) - 1
 	}
 	return time.Duration(never)
-}
-
-// terms returns those of the origin k, whose state may be nil.
-func (t *Transport) terms(k key, s *state) terms {
-	minDelay := max(t.MinDelay, 0)
-	terms := terms{origin: maphash.Comparable(hashSeed, k), minDelay: minDelay, longest: minDelay}
-	if s != nil && s.good != nil {
-		terms.siteDelay = s.good.delay(time.Now())
-		terms.longest = max(minDelay, s.good.longestDelay)
-		terms.pause = s.pause
-	}
-	return terms
-}
-
-// paceKey returns the name of the pace that u keeps. Its origin is k.
-func (t *Transport) paceKey(u *url.URL, k key) string {
-	host := strings.TrimSuffix(strings.Replace(k.host, ".:", ":", 1), ".")
-	if t.PaceKey != nil {
-		plain := *u
-		plain.Scheme, plain.Host, plain.User = k.scheme, host, nil
-		if key := t.PaceKey(&plain); key != "" {
-			return key
-		}
-	}
-	return host
 }

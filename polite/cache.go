@@ -186,7 +186,8 @@ func (c *cache) forget(k key) {
 	if o.flight != nil {
 		o.flight.forgotten.Store(true)
 	}
-	if o.state, o.flight = nil, nil; o.holders == 0 {
+	o.state, o.flight = nil, nil
+	if o.holders == 0 {
 		c.shelfOf(o).remove(o)
 		c.unmap(o)
 	}

@@ -9,12 +9,15 @@ package polite
 // their own. A full cache leaves them an eighth of its size, and no less: they are
 // also the most costly to fetch again.
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 const (
-	drawn      = 4
+	drawn      = 4   // This many origins are compared for one eviction.
 	largeRatio = 512 // An origin is large if fewer than this many would fill the cache.
-	largeShare = 8
+	largeShare = 8   // The large ones keep one part in this many.
 )
 
 // A shelf holds idle origins, in no order.
@@ -24,13 +27,19 @@ type shelf struct {
 }
 
 func (s *shelf) add(o *origin) {
-	o.slot, s.origins, s.size = len(s.origins), append(s.origins, o), s.size+o.size
+	o.slot = len(s.origins)
+	s.origins = append(s.origins, o)
+	s.size += o.size
 }
 
+// remove moves the last origin into o's slot.
 func (s *shelf) remove(o *origin) {
 	end := len(s.origins) - 1
-	s.origins[o.slot], s.origins[end].slot = s.origins[end], o.slot
-	s.origins[end], s.origins, s.size = nil, s.origins[:end], s.size-o.size
+	last := s.origins[end]
+	last.slot = o.slot
+	s.origins[o.slot] = last
+	s.origins = slices.Delete(s.origins, end, end+1)
+	s.size -= o.size
 }
 
 func (c *cache) shelfOf(o *origin) *shelf {

@@ -59,7 +59,7 @@ func (v visit) currentState(ctx context.Context) (*state, error) {
 		case f.refusal != nil && v.guard >= f.guard:
 			return nil, disallowedBecause(v.url, f.refusal)
 		}
-		// The refusal was meant for a redirect. This caller chose the host itself.
+		// The flight was cancelled, or was refused under a stricter guard than this caller's.
 	}
 }
 
@@ -136,7 +136,8 @@ func (c *cache) stateOrFlight(o *origin, takeOff func(old *state) *flight) (*sta
 		c.hits.Add(1)
 		return o.state, nil
 	}
-	if c.misses++; o.flight == nil {
+	c.misses++
+	if o.flight == nil {
 		o.flight = takeOff(o.state)
 		c.flights++
 		c.addHolder(o)
@@ -158,11 +159,13 @@ func (c *cache) leave(o *origin, f *flight) {
 		c.orphans++
 		return
 	}
-	if f.cancel(); o.flight == f {
+	f.cancel()
+	if o.flight == f {
 		o.flight = nil
 	}
 }
 
+// adopt stops counting f as an orphan.
 func (c *cache) adopt(f *flight) {
 	if f.orphaned {
 		f.orphaned = false
@@ -175,8 +178,10 @@ func (c *cache) land(o *origin, f *flight) {
 	c.mu.Lock()
 	f.landed = true
 	c.flights--
-	if c.adopt(f); o.flight == f {
-		if o.flight = nil; f.state != nil {
+	c.adopt(f)
+	if o.flight == f {
+		o.flight = nil
+		if f.state != nil {
 			o.state = f.state
 		}
 	}

@@ -36,7 +36,7 @@ type traffic struct {
 
 	// These hold back callers of Wait, and never a request.
 	expected []instant // for each request that should follow a Wait or a redirect, when to give up on it
-	reliable bool      // A request followed the last Wait but one, so one should follow the last.
+	reliable bool      // The Wait before the last was followed by a request, so the last one should be too.
 	claim    claim
 }
 
@@ -73,9 +73,11 @@ func (h *host) expire(now instant) {
 	}
 }
 
-// expect leaves one of the places to a request that has not yet arrived. With a
-// delay, and until requests are seen to follow, it does so too briefly to slow a
-// caller who only ever waits.
+// expect keeps one of the places for a request that has not yet arrived.
+//
+// Some callers, such as those who pace a browser, never send that request. So until
+// requests are seen to follow, places come free again at the rate of one a delay,
+// which does not slow such callers.
 func (h *host) expect(now instant, t terms, places int) {
 	if places == math.MaxInt && t.siteDelay == 0 {
 		return
@@ -134,10 +136,12 @@ func (h *host) blockedUntil(now instant, t *ticket, places int) instant {
 	if h.requests.Len() > 0 {
 		return never
 	}
+	// taken counts the places that are in use or kept, and change is when one may come free.
 	taken, change := len(h.out)+len(h.expected), never
 	if len(h.expected) > 0 {
 		change = slices.Min(h.expected)
 	}
+	// With a delay, a claim keeps the next turn. With none, it keeps one place.
 	if h.claim.until > now {
 		if delay := t.terms.delay(); delay > 0 {
 			if end := min(h.claim.until, max(h.next(t.terms), h.pausedUntil).add(min(delay, maxExpected))); end > now {

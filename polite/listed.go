@@ -32,7 +32,7 @@ func (t *Transport) getListed(ctx context.Context, from, u *url.URL, timeout tim
 	return resp, err
 }
 
-// A patientTransport sends requests that only their context keeps from waiting.
+// A patientTransport lets a request wait for its turn as long as its context lasts.
 type patientTransport struct {
 	transport *Transport
 	client    fetch.Client

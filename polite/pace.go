@@ -20,17 +20,6 @@ const (
 	backOffMemory = time.Hour
 )
 
-// terms are what one page's robots.txt and the crawler ask of its timing.
-type terms struct {
-	origin    uint64        // This is a hash, which tells a host's origins apart.
-	siteDelay time.Duration // Crawl-delay or Request-rate, at this time of day
-	minDelay  time.Duration
-	longest   time.Duration // the most that either delay is at any time of day
-	pause     time.Time     // the end of the robots.txt's own Retry-After, if it had one
-}
-
-func (t terms) delay() time.Duration { return max(t.siteDelay, t.minDelay) }
-
 type pace struct {
 	started  instant // when the last page was sent
 	answered instant // when the last answer came
@@ -43,9 +32,9 @@ type pace struct {
 
 	pausedUntil instant
 	backOff     time.Duration // the last pause, if it had no Retry-After and no page has succeeded since
-	pauses      uint32        // This tells the pages that were already out when a pause began.
+	pauses      uint32        // A lease notes this count, which shows whether a pause began while its page was out.
 
-	matters instant // After this, the record delays nobody.
+	matters instant // The record matters until then. Afterwards it delays nobody, and may be dropped.
 }
 
 // next returns when the delays let a page start.

@@ -5,7 +5,6 @@ package polite
 // until its answer comes. Releasing the lease starts the delay, or a pause.
 
 import (
-	"container/list"
 	"fmt"
 	"math"
 	"slices"
@@ -35,69 +34,14 @@ func newPacer(maxInFlight int) *pacer {
 	return &pacer{clock: newClock(), places: maxInFlight, hosts: newLedger[host]()}
 }
 
-type ticketKind uint8
-
-const (
-	request ticketKind = iota
-	hop                // a request that follows a redirect, and shares its page's turn
-	waiter             // a caller of Wait
-)
-
-// A ticket is one caller's place in a line.
-type ticket struct {
-	kind   ticketKind
-	page   uint64  // a hash of the URL
-	latest instant // The caller will not wait for a turn after this.
-
-	shared                bool    // Its turn needs the Store's word too.
-	firstAsked, fleetTurn instant // when the Store first told it to wait, and until when it last did
-
-	terms   terms
-	host    *entry[host]
-	element *list.Element // This is nil while the ticket is in no line.
-	woken   chan struct{}
-}
-
-func (t *ticket) wake() {
-	select {
-	case t.woken <- struct{}{}:
-	default:
-	}
-}
-
-// A lease is the turn of a page that has been sent.
-type lease struct {
-	host   *entry[host]
-	terms  terms
-	ends   instant
-	pauses uint32 // as the host counted them when the page was sent
-}
-
-// An outcome says what came of trying a ticket.
-type outcome struct {
-	step  step
-	at    instant // when to try again, if the step is toSleep or refused
-	lease *lease  // for a request that is granted
-	cause error   // for one that is refused, unless it is for the usual reason
-}
-
-type step uint8
-
-const (
-	toSleep   step = iota // until outcome.at, or until the ticket is woken
-	toRefresh             // The turn has come, but the rules are out of date.
-	toAsk                 // The turn has come in this process. The caller must call pacer.ask.
-	granted
-	refused
-)
-
 // try takes t one step on. The first call puts it in the line for key, where it
 // stays until it is granted, refused or abandoned.
 func (p *pacer) try(key string, t *ticket, terms terms, rulesAreCurrent bool) outcome {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	now, ahead := p.now(), 0
-	if t.terms = terms; t.element == nil {
+	t.terms = terms
+	if t.element == nil {
 		if t.host = p.hold(key, now); t.host == nil {
 			return outcome{step: refused, at: min(p.hosts.firstExpiry(), now.add(maxLease)), cause: errTooManyHosts}
 		}
@@ -105,7 +49,7 @@ func (p *pacer) try(key string, t *ticket, terms terms, rulesAreCurrent bool) ou
 	}
 	h := &t.host.record
 	h.expire(now)
-	if rest := terms.pause.Sub(p.time(now)); rest > 0 { // The ledger may have been full when it came.
+	if rest := terms.pause.Sub(p.time(now)); rest > 0 { // The ledger may have had no room for the pause when it began.
 		h.pauseUntil(now.add(rest))
 	}
 	turn, blocked := h.earliest(now, t, ahead), h.blockedUntil(now, t, p.places)
@@ -157,7 +101,8 @@ func (p *pacer) join(t *ticket) (ahead int) {
 		t.element = line.PushFront(t)
 		return 0
 	}
-	if ahead = h.requests.Len(); t.kind == waiter {
+	ahead = h.requests.Len()
+	if t.kind == waiter {
 		ahead += h.waiters.Len()
 	}
 	t.element = line.PushBack(t)
@@ -208,14 +153,6 @@ func (p *pacer) leave(t *ticket) {
 	p.drop(t.host)
 }
 
-// An answer is what came of a page, as far as pacing goes. The zero answer is an error.
-type answer struct {
-	responded  bool
-	overloaded bool // The status is 429 or 503.
-	retryAfter time.Duration
-	hopFollows bool // It redirects to the same host.
-}
-
 // release ends l, which may already have lost its place.
 func (p *pacer) release(l *lease, a answer) {
 	p.mu.Lock()
@@ -235,6 +172,16 @@ func (p *pacer) release(l *lease, a answer) {
 	}
 	p.inFlight--
 	p.drop(l.host)
+}
+
+// pauseFor starts the pause for l's 429 or 503, and returns its length.
+func (p *pacer) pauseFor(l *lease, retryAfter time.Duration) time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	now, h := p.now(), &l.host.record
+	h.noteOverload(now, retryAfter, l.pauses)
+	h.wakeImpatient()
+	return time.Duration(h.pausedUntil - now)
 }
 
 // pause keeps pages from a host whose robots.txt came with a Retry-After.
@@ -279,12 +226,14 @@ func (p *pacer) hold(key string, now instant) *entry[host] {
 	if e.record.traffic == nil {
 		e.record.traffic = new(traffic)
 	}
-	if e.record.users++; e.record.users == 1 {
+	e.record.users++
+	if e.record.users == 1 {
 		p.hosts.setExpiry(e, never)
 	}
 	return e
 }
 
+// drop undoes one hold. After the last, the host's record may expire.
 func (p *pacer) drop(e *entry[host]) {
 	h := &e.record
 	if h.users--; h.users > 0 {

@@ -11,7 +11,7 @@ import (
 	"github.com/robots/robots/internal/fetch"
 )
 
-// send is RoundTrip for a given client and patience.
+// send is RoundTrip through the given client. patience says how long req may sleep.
 func (t *Transport) send(req *http.Request, client fetch.Client, patience func(context.Context) time.Duration) (*http.Response, error) {
 	l, hops, err := t.admit(req, patience)
 	if err != nil {
@@ -30,7 +30,8 @@ func (t *Transport) send(req *http.Request, client fetch.Client, patience func(c
 	} else if err != nil {
 		return nil, err
 	}
-	if a = answerIn(resp); l == nil {
+	a = answerIn(resp)
+	if l == nil { // The request was for robots.txt itself.
 		t.pauseForRobots(req.Context(), req.URL, a.retryAfter)
 		return resp, nil
 	}
@@ -77,17 +78,9 @@ func (t *Transport) pauseForRobots(ctx context.Context, u *url.URL, retryAfter t
 	if retryAfter > 0 {
 		t.counters.pauses.Add(1)
 		key := t.paceKeyOf(u)
-		if t.pacer.pause(key, retryAfter); t.fleet != nil {
+		t.pacer.pause(key, retryAfter)
+		if t.fleet != nil {
 			detach(ctx, func() { t.fleet.pause(key, retryAfter) })
 		}
 	}
-}
-
-// paceKeyOf returns "" for a URL with no valid origin.
-func (t *Transport) paceKeyOf(u *url.URL) string {
-	location, err := fetch.Locate(u)
-	if err != nil {
-		return ""
-	}
-	return t.paceKey(u, keyOf(location))
 }

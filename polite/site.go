@@ -2,7 +2,6 @@ package polite
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -38,7 +37,7 @@ func (t *Transport) Site(ctx context.Context, u *url.URL) (site *Site, err error
 			URL:      k.robotsURL().String(),
 			FinalURL: s.good.source.URL,
 			Status:   s.good.source.Status,
-			Found:    s.good.found,
+			Found:    s.good.found(),
 			File:     s.good.text.file(),
 			Group:    s.good.group,
 			Delay:    t.terms(k, s).delay(),
@@ -57,7 +56,7 @@ type sitemapList struct {
 	size int
 }
 
-// sitemapsOf resolves them on first use, so a crawler that never asks is never charged.
+// sitemapsOf resolves them on first use, so they take no room in the cache of a crawler that never asks.
 func (g *goodCopy) sitemapsOf(k key) []string {
 	list := g.text.sitemaps.Load()
 	if list == nil {
@@ -87,23 +86,4 @@ func resolveSitemaps(base *url.URL, file *robots.File) []string {
 		}
 	}
 	return sitemaps
-}
-
-// ReadResponse turns the response to a request for robots.txt into rules, for
-// a crawler with a fetcher or a cache of its own. It closes the body.
-//
-// A 2xx response other than 206 is parsed. A 4xx other than 407, 408, 421, 425
-// and 429 gives an empty File, which allows everything. The File is good until
-// expires. Anything else, including a redirect that was not followed or a body
-// that cannot be read in full, is an [*Error] that matches [ErrUnreachable].
-func ReadResponse(resp *http.Response) (file *robots.File, expires time.Time, err error) {
-	result, err := fetch.Read(resp)
-	if err != nil {
-		var u *url.URL
-		if resp.Request != nil {
-			u = resp.Request.URL
-		}
-		return nil, time.Time{}, unreachable(u, failed(nil, resp.StatusCode, resp.Header, err))
-	}
-	return robots.ParseBytes(result.Body), time.Now().Add(result.Lifetime), nil
 }

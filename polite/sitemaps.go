@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"iter"
 	"net/url"
-	"time"
 
 	"github.com/robots/robots/internal/fetch"
 	"github.com/robots/robots/sitemap"
@@ -25,9 +24,6 @@ const (
 	// MaxSitemapDepth is how far it follows indexes. A sitemap that robots.txt lists
 	// is at depth 1. The protocol needs only 2, but sites nest their indexes.
 	MaxSitemapDepth = 5
-
-	// sitemapTimeout lets 50 MB through at 1.4 Mbit/s.
-	sitemapTimeout = 5 * time.Minute
 )
 
 // Sitemaps yields the pages in the sitemaps that the robots.txt of site lists, and
@@ -90,7 +86,8 @@ func (w *sitemapWalk) run(ctx context.Context, site *url.URL, listed []string) {
 		}
 	}
 	for _, u := range roots {
-		if w.visit(ctx, site, u, 1); w.ended {
+		w.visit(ctx, site, u, 1)
+		if w.ended {
 			return
 		}
 	}

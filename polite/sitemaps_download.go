@@ -11,11 +11,13 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
 
+	"github.com/robots/robots/internal/fetch"
 	"github.com/robots/robots/sitemap"
 )
 
@@ -24,6 +26,8 @@ const (
 	maxInMemory = 1 << 20
 	// sitemapTries is how often a sitemap is requested while it gets a 429 or a 503.
 	sitemapTries = 3
+	// sitemapTimeout lets 50 MB through at 1.4 Mbit/s.
+	sitemapTimeout = 5 * time.Minute
 )
 
 // A document is a downloaded sitemap. If the download failed midway, reading it
@@ -47,7 +51,7 @@ func (t *Transport) download(ctx context.Context, from, u *url.URL) (*document, 
 		return nil, err
 	}
 	defer resp.Body.Close()
-	if resp.StatusCode/100 != 2 || resp.StatusCode == http.StatusPartialContent {
+	if fetch.MeaningOf(resp.StatusCode) != fetch.Found {
 		return nil, fmt.Errorf("status %d", resp.StatusCode)
 	}
 	d := &document{url: resp.Request.URL, charset: legacyCharset(resp.Header)}

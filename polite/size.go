@@ -17,7 +17,8 @@ func originSize(o *origin) int {
 	for _, alias := range o.aliases {
 		size += 2*perKey + allocated(len(alias.host))
 	}
-	if s := o.state; s != nil && s.good != nil {
+	s := o.state // An origin that has none is not kept.
+	if s.good != nil {
 		size += s.good.size
 		if list := s.good.text.sitemaps.Load(); list != nil {
 			size += list.size
@@ -26,7 +27,7 @@ func originSize(o *origin) int {
 			size += policy.size
 		}
 	}
-	if s := o.state; s != nil && s.failure != nil {
+	if s.failure != nil {
 		size += errorSize(s.failure)
 	}
 	return size
@@ -51,7 +52,7 @@ func copySize(g *goodCopy) int {
 // groupSize also compiles the rules, after which the Group no longer holds its File.
 func groupSize(group *robots.Group) int {
 	const (
-		perRule     = 12  // and as much again for a rule that is not stored as written, on the next line
+		perRule     = 12  // It counts twice if the pattern is not canonical, or its line does not follow the last rule's.
 		manyRules   = 256 // A Group with no more never builds a tree.
 		perTreeRule = 24
 		// A costly URL makes a Group build an automaton of the text between its rules' stars.

@@ -18,7 +18,7 @@ const (
 
 // A state is what one fetch left known about an origin. It is immutable.
 type state struct {
-	good    *goodCopy // the latest there has been; nil if none
+	good    *goodCopy // the site's last answer, from this fetch or an earlier one; nil if none
 	expires time.Time // when to fetch again
 
 	// These are set if the fetch failed.
@@ -32,15 +32,17 @@ type state struct {
 type goodCopy struct {
 	source  fetch.Hop
 	fetched time.Time
-	found   bool
 	guard   fetch.Guard // for the URLs that the site lists
 
 	text         *fileText
 	group        *robots.Group
 	rates        ext.Rates
 	longestDelay time.Duration // the most that delay returns at any time of day
-	size         int
+	size         int           // as copySize counts it
 }
+
+// found reports whether the site has a file.
+func (g *goodCopy) found() bool { return fetch.MeaningOf(g.source.Status) == fetch.Found }
 
 // answered compiles the result of a fetch that was made at a given time.
 func answered(result fetch.Result, fetched time.Time, agents []string) *state {
@@ -48,9 +50,8 @@ func answered(result fetch.Result, fetched time.Time, agents []string) *state {
 	good := &goodCopy{
 		source:  result.Last(),
 		fetched: fetched,
-		found:   result.Found,
 		guard:   result.Guard,
-		text:    newFileText(result.Body),
+		text:    newFileText(result.Body, file),
 		group:   file.Group(agents...),
 		rates:   ext.RequestRates(file, agents...),
 	}
@@ -70,7 +71,8 @@ func failed(old *state, status int, header http.Header, err error) *state {
 		s.backOff = min(max(2*old.backOff, minBackOff), maxBackOff)
 	}
 	now, retryAfter := time.Now(), fetch.RetryAfter(header)
-	if s.expires = now.Add(max(s.backOff, retryAfter)); retryAfter > 0 {
+	s.expires = now.Add(max(s.backOff, retryAfter))
+	if retryAfter > 0 {
 		s.pause = now.Add(retryAfter)
 	}
 	return s
@@ -81,6 +83,7 @@ func (s *state) isFresh() bool {
 	return s != nil && time.Until(s.expires) > 0
 }
 
+// hasRules reports whether s has a good copy that is not too old to go by.
 func (s *state) hasRules() bool {
 	return s.failure == nil || s.good != nil && time.Since(s.good.fetched) < maxStaleness
 }

@@ -12,7 +12,7 @@ import (
 const (
 	// storeTimeout bounds each call, even to a Store that ignores its context.
 	storeTimeout = 2 * time.Second
-	// probeTimeout is the end of that time, in which a probe runs beside a slow call.
+	// probeTimeout bounds the call that asks whether the Store is up.
 	probeTimeout = time.Second
 	// storeRest is how long a Store that has failed, or a key that hangs, is left alone.
 	storeRest = time.Second
@@ -45,7 +45,7 @@ type keyFailure struct {
 	err error
 }
 
-// call is insist, unless the store or the key is being left alone.
+// call calls do, unless the store or the key is being left alone.
 func (b *breaker) call(key string, do func(context.Context) error) error {
 	if err := b.resting(key); err != nil {
 		b.failures.Add(1)
@@ -69,7 +69,7 @@ func (b *breaker) resting(key string) error {
 	return nil
 }
 
-// insist calls do. After an error do may still be running, so what it sets must not be read.
+// insist calls do in any case. After an error do may still be running, so what it sets must not be read.
 func (b *breaker) insist(key string, do func(context.Context) error) error {
 	// The probe for a slow call starts early, so a store that hangs costs one time-out and not two.
 	probe := sync.OnceValue(b.answers)
@@ -102,7 +102,7 @@ func (b *breaker) answers() bool {
 
 func (b *breaker) noteFailedKey(key string, err error) {
 	if len(b.failedKeys) == maxFailedKeys {
-		b.failedKeys, b.recovered = nil, time.Now() // This stands for them all.
+		b.failedKeys, b.recovered = nil, time.Now() // Every key now counts as having just failed.
 	}
 	if b.failedKeys == nil {
 		b.failedKeys = map[string]keyFailure{}

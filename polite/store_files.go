@@ -23,18 +23,22 @@ func (t *Transport) fileName(k key) string {
 	return k.String()
 }
 
+func (t *Transport) recordKey(k key) string { return t.fleet.key("file", t.fileName(k)) }
+
 // sharedState is nextState for a Transport with a Store.
 func (t *Transport) sharedState(ctx context.Context, k key, known *state, forgotten *atomic.Bool) (s *state, refusal error) {
-	f, name, owner := t.fleet, t.fileName(k), rand.Text()
-	recordKey, leaseKey := f.key("file", name), f.key("fetch", name)
-	isLatest := false // known is all that the store has, and nobody else will change that.
-	for start, leased := time.Now(), false; ; {
+	f, owner, start := t.fleet, rand.Text(), time.Now()
+	recordKey, leaseKey := t.recordKey(k), f.key("fetch", t.fileName(k))
+	leased := false
+	isLatest := false // The record was read under the lease, so nobody has a newer one.
+	for {
 		// This runs again with the lease in hand, since its last holder may just have finished.
 		stored, err := f.load(recordKey, t.agents)
 		if known = merged(known, stored); known.isFresh() {
 			return known, nil
 		}
-		if isLatest = leased && err == nil; leased || err != nil || time.Since(start) > maxFetchWait {
+		isLatest = leased && err == nil
+		if leased || err != nil || time.Since(start) > maxFetchWait {
 			break
 		}
 		wait, err := f.take(leaseKey, owner, leaseTerm, 0, 0)
@@ -43,7 +47,8 @@ func (t *Transport) sharedState(ctx context.Context, k key, known *state, forgot
 		}
 		if leased = wait <= 0; leased {
 			defer f.release(leaseKey, owner, 0, 0)
-			defer f.keep(leaseKey, owner, 0, maxFetchWait)()
+			stopRenewing := f.keep(leaseKey, owner, 0, maxFetchWait)
+			defer stopRenewing()
 		} else if !sleepFor(ctx, pollAfter(min(wait, leaseTerm), 4*time.Since(start))) {
 			return nil, nil
 		}
@@ -96,7 +101,7 @@ func (f *fleet) put(key string, record []byte, ttl time.Duration) {
 func (t *Transport) forgetShared(k key) {
 	if f := t.fleet; f != nil {
 		t.cache.forget(k) // This keeps a fetch that is under way from putting it back.
-		key := f.key("file", t.fileName(k))
+		key := t.recordKey(k)
 		_ = f.insist(key, func(ctx context.Context) error { return f.store.Put(ctx, key, nil, 0) })
 	}
 }

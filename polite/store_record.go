@@ -66,7 +66,7 @@ func encodeRecord(key string, s *state, now time.Time) (record []byte, ttl time.
 	ttl = head.Expires + backOffMemory
 	var body io.Reader = strings.NewReader("")
 	if g := s.good; g != nil && now.Sub(g.fetched) < maxStaleness {
-		head.Good = &recordGood{now.Sub(g.fetched), g.source.URL, g.source.Status, g.found, g.guard}
+		head.Good = &recordGood{now.Sub(g.fetched), g.source.URL, g.source.Status, g.found(), g.guard}
 		ttl, body = max(ttl, maxStaleness-head.Good.Age), g.text.reader()
 	}
 	if s.failure != nil {
@@ -74,13 +74,10 @@ func encodeRecord(key string, s *state, now time.Time) (record []byte, ttl time.
 	}
 	head.TTL = ttl.Truncate(time.Second) // A store need not count finely.
 
+	var line bytes.Buffer
+	json.NewEncoder(&line).Encode(head) // Every recordHead can be encoded.
 	out := bytes.NewBufferString(recordVersion)
-	w := compressors.Get().(*flate.Writer)
-	defer compressors.Put(w)
-	w.Reset(out)
-	json.NewEncoder(w).Encode(head) // Nothing can fail here: it is all in memory.
-	io.Copy(w, body)
-	w.Close()
+	deflate(out, io.MultiReader(&line, body))
 	return binary.BigEndian.AppendUint32(out.Bytes(), checksum(key, out.Bytes())), head.TTL
 }
 
@@ -98,12 +95,13 @@ func decodeRecord(key string, record []byte, now time.Time, left time.Duration, 
 	}
 	put, s := now.Add(min(left-head.TTL, 0)), new(state)
 	if g := head.Good; g != nil {
-		result := fetch.Result{Hops: []fetch.Hop{{URL: g.URL, Status: g.Status}}, Found: g.Found, Body: body, Guard: g.Guard}
+		result := fetch.Result{Hops: []fetch.Hop{{URL: g.URL, Status: g.Status}}, Body: body, Guard: g.Guard}
 		s = answered(result, put.Add(-g.Age), agents)
 	}
 	s.expires = put.Add(head.Expires)
 	if f := head.Failure; f != nil {
-		if s.failure, s.status, s.backOff = f, f.Status, f.BackOff; f.Pause > 0 {
+		s.failure, s.status, s.backOff = f, f.Status, f.BackOff
+		if f.Pause > 0 {
 			s.pause = put.Add(f.Pause)
 		}
 	}

@@ -49,7 +49,7 @@ func describe(s *state) string {
 	if g := s.good; g != nil {
 		var body bytes.Buffer
 		body.ReadFrom(g.text.reader())
-		text += fmt.Sprintf("; %d from %s, found %t, guard %d, %v old: %q", g.source.Status, g.source.URL, g.found, g.guard, sampleTime.Sub(g.fetched), &body)
+		text += fmt.Sprintf("; %d from %s, found %t, guard %d, %v old: %q", g.source.Status, g.source.URL, g.found(), g.guard, sampleTime.Sub(g.fetched), &body)
 	}
 	if s.failure != nil {
 		text += fmt.Sprintf("; %d %q, private %t, back-off %v, paused %t", s.status, s.failure, errors.Is(s.failure, ErrPrivateAddress), s.backOff, s.pause.After(sampleTime))

@@ -24,6 +24,15 @@ var compressors = sync.Pool{New: func() any {
 	return w
 }}
 
+// deflate appends a DEFLATE stream of src, which is in memory, so nothing can fail.
+func deflate(dst *bytes.Buffer, src io.Reader) {
+	w := compressors.Get().(*flate.Writer)
+	defer compressors.Put(w)
+	w.Reset(dst)
+	io.Copy(w, src)
+	w.Close()
+}
+
 // A fileText is the bytes of a robots.txt, and what is made from them on demand.
 type fileText struct {
 	data       string
@@ -35,17 +44,17 @@ type fileText struct {
 	parsed weak.Pointer[robots.File]
 }
 
-func newFileText(body []byte) *fileText {
-	if len(body) < minCompressed {
-		return &fileText{data: string(body)}
+// newFileText takes the File that body was parsed to, which then serves the caller
+// whose request caused the fetch.
+func newFileText(body []byte, file *robots.File) *fileText {
+	t := &fileText{compressed: len(body) >= minCompressed, parsed: weak.Make(file)}
+	if t.compressed {
+		var data bytes.Buffer
+		deflate(&data, bytes.NewReader(body))
+		body = data.Bytes()
 	}
-	var data bytes.Buffer
-	w := compressors.Get().(*flate.Writer)
-	defer compressors.Put(w)
-	w.Reset(&data)
-	w.Write(body) // Writing to memory cannot fail.
-	w.Close()
-	return &fileText{data: data.String(), compressed: true}
+	t.data = string(body)
+	return t
 }
 
 // file returns the parsed text. Callers share one File until the garbage collector takes it.

@@ -106,7 +106,7 @@ type Transport struct {
 	counters counters
 }
 
-// ready returns the error that every method must.
+// ready sets t up on first use. It fails if a field is wrong or ctx has ended.
 func (t *Transport) ready(ctx context.Context) error {
 	t.once.Do(t.init)
 	if t.err != nil {

@@ -34,7 +34,7 @@ type cachedPolicy struct {
 	size int
 }
 
-// policyFor compiles it on first use, so a crawler that never asks is never charged.
+// policyFor compiles it on first use, so it takes no room in the cache of a crawler that never asks.
 func (g *goodCopy) policyFor(agents []string) *page.Policy {
 	cached := g.text.policy.Load()
 	if cached == nil {

@@ -22,7 +22,7 @@ type visit struct {
 	guard     fetch.Guard
 }
 
-// requestFor stands for a caller who has only a URL.
+// requestFor returns the request that is judged when a caller gives only a URL.
 func requestFor(ctx context.Context, u *url.URL) *http.Request {
 	return (&http.Request{Method: http.MethodGet, URL: u}).WithContext(ctx)
 }
@@ -60,7 +60,7 @@ func isHostOf(u *url.URL, host string) bool {
 	return ownErr == nil && otherErr == nil && keyOf(own) == keyOf(other)
 }
 
-// withPage calls do, unless the verdict on req needs no robots.txt.
+// withPage calls do with a visit to req's URL, unless screen alone can judge it.
 func (t *Transport) withPage(req *http.Request, do func(visit) error) error {
 	if err := t.ready(req.Context()); err != nil {
 		return err
@@ -73,6 +73,7 @@ func (t *Transport) withPage(req *http.Request, do func(visit) error) error {
 }
 
 // withRules calls do with the state of u's origin, if that has rules to go by.
+// The origin is held meanwhile, so the cache counts whatever do adds to it.
 func (t *Transport) withRules(ctx context.Context, u *url.URL, do func(key, *state)) error {
 	if err := t.ready(ctx); err != nil {
 		return err

@@ -78,13 +78,13 @@ func Read(r io.Reader) iter.Seq2[Entry, error] {
 
 // read returns nil as soon as yield returns false.
 func read(r io.Reader, yield func(Entry) bool) error {
-	text, isXML, err := decode(r)
+	text, err := decode(r)
 	switch {
 	case err == io.EOF:
 		return fmt.Errorf("%w: the document is empty", ErrNotSitemap)
 	case err != nil:
 		return err
-	case isXML:
+	case text.isXML:
 		return readXML(text, yield)
 	}
 	return readText(text, yield)

@@ -12,7 +12,7 @@ import (
 )
 
 // readText reads one URL from each line. Other lines are one error, at the end.
-func readText(text io.Reader, yield func(Entry) bool) error {
+func readText(text document, yield func(Entry) bool) error {
 	source := &endWatcher{r: text}
 	lines := bufio.NewScanner(source)
 	lines.Buffer(nil, MaxTokenSize)
@@ -20,7 +20,7 @@ func readText(text io.Reader, yield func(Entry) bool) error {
 	lines.Split(func(data []byte, atEnd bool) (int, []byte, error) { return cutLine(data, atEnd, source.sawEOF) })
 
 	var urls, strays, firstStray int
-	for number := 1; lines.Scan(); number++ {
+	for number := text.firstLine; lines.Scan(); number++ {
 		switch line := string(bytes.TrimFunc(lines.Bytes(), isBlank)); {
 		case line == "" || line[0] == '#':
 		case !isURL(line):

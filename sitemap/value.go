@@ -19,7 +19,8 @@ func appendUnescaped(dst, text []byte) []byte {
 	const longestReference = len("#x0010FFFF;")
 	for {
 		before, after, found := bytes.Cut(text, []byte("&"))
-		if dst, text = append(dst, before...), after; !found {
+		dst, text = append(dst, before...), after
+		if !found {
 			return dst
 		}
 		name, _, closed := bytes.Cut(text[:min(len(text), longestReference)], []byte(";"))

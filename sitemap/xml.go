@@ -1,16 +1,6 @@
 package sitemap
 
-// All four XML formats are a root that holds items, whose children are fields:
-//
-//	<urlset>        <url>      <loc> <lastmod>
-//	<sitemapindex>  <sitemap>  <loc> <lastmod>
-//	<rss>           <item>     <link> <guid> <pubDate>
-//	<feed>          <entry>    <link href> <updated> <published>
-//
-// Namespaces are often wrong, so only names count, in any case. Prefixes
-// serve only to keep extensions out, such as <image:loc> and <atom:link>.
-//
-// The tokenizer is HTML's. It forgives what sites get wrong, and unlike
+// XML is read with HTML's tokenizer. It forgives what sites get wrong, and unlike
 // encoding/xml it hands over a token's raw bytes without allocating.
 
 import (
@@ -20,40 +10,16 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/robots/robots/internal/ascii"
 )
 
-// A role is what an element means where it stands.
-type role uint8
-
-const (
-	other     role = iota
-	container      // the root, or RSS's channel
-	item           // one entry; in a sitemap, its own text is its URL if it has no location
-	location       // the item's URL
-	permalink      // its URL if it has no location
-	modified       // its date
-	published      // its date if it has no other
-	numberOfRoles
-)
-
-// A format gives the roles of the elements under one kind of root, by their local names.
-type format map[string]role
-
-var (
-	protocol = format{"url": item, "sitemap": item, "loc": location, "lastmod": modified}
-	rss      = format{"channel": container, "item": item, "link": location, "guid": permalink, "pubdate": published}
-	atom     = format{"entry": item, "link": location, "updated": modified, "modified": modified, "published": published, "issued": published}
-
-	formats = map[string]format{"urlset": protocol, "sitemapindex": protocol, "rss": rss, "rdf": rss, "feed": atom}
-)
-
 // longestName is how much of an element's name counts.
 const longestName = 128
+
+var errLongToken = fmt.Errorf("%w: a tag or a run of text has more than %d MiB", ErrTooLarge, MaxTokenSize>>20)
 
 // An element is one that has started and not ended.
 type element struct {
@@ -83,6 +49,7 @@ func readXML(text io.Reader, yield func(Entry) bool) error {
 	for !r.stopped {
 		var err error
 		kind, raw := r.tokens.Next(), r.tokens.Raw()
+		// An attribute takes two bytes at least, so most tags need no counting.
 		if len(raw) > 2*MaxAttributes && isTooWide(kind, raw) {
 			return fmt.Errorf("%w: a tag has more than %d attributes", ErrTooLarge, MaxAttributes)
 		}
@@ -108,13 +75,11 @@ func readXML(text io.Reader, yield func(Entry) bool) error {
 	return nil
 }
 
-var errHTML = fmt.Errorf("%w: it is an HTML page", ErrNotSitemap)
-
 // finish takes the error that ended the text.
 func (r *xmlReader) finish(err error) error {
 	switch {
 	case err == html.ErrBufferExceeded:
-		return fmt.Errorf("%w: a tag or a run of text has more than %d MiB", ErrTooLarge, MaxTokenSize>>20)
+		return errLongToken
 	case err != io.EOF && err != io.ErrUnexpectedEOF && err != gzip.ErrHeader:
 		return err
 	case len(r.open) > 0 || r.root == "":
@@ -184,13 +149,6 @@ func (r *xmlReader) beginEntry(role role, local []byte) (err error) {
 	return err
 }
 
-func wrongRoot(name string) error {
-	if slices.Contains(strings.Fields("html head body meta title script div p br h1"), name) {
-		return errHTML
-	}
-	return fmt.Errorf("%w: its first element is %q, not urlset, sitemapindex, rss or feed", ErrNotSitemap, name)
-}
-
 // roleOf returns the role of an element that starts inside the root.
 func (r *xmlReader) roleOf(prefix, local []byte) role {
 	role, parent := r.format[string(local)], r.open[len(r.open)-1]
@@ -228,8 +186,9 @@ func (r *xmlReader) text(raw []byte) error {
 	} else {
 		field = appendUnescaped(field, raw)
 	}
-	if r.fields[role] = field; len(field) > MaxTokenSize {
-		return r.finish(html.ErrBufferExceeded)
+	r.fields[role] = field
+	if len(field) > MaxTokenSize {
+		return errLongToken
 	}
 	return nil
 }
@@ -248,7 +207,8 @@ func (r *xmlReader) end(tag []byte) error {
 
 // closeTo leaves depth elements open, and yields the item if that ends it.
 func (r *xmlReader) closeTo(depth int) error {
-	if r.open = r.open[:depth]; depth >= r.itemDepth {
+	r.open = r.open[:depth]
+	if depth >= r.itemDepth {
 		return nil
 	}
 	r.itemDepth = 0

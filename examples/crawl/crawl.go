@@ -33,7 +33,10 @@ func crawl(ctx context.Context, transport *polite.Transport, pages *frontier, st
 	for entry, err := range transport.Sitemaps(ctx, start) {
 		if err != nil {
 			log.Printf("skipped  %v", err)
-		} else if pages.add(entry.URL); pages.isFull() {
+			continue
+		}
+		pages.add(entry.URL)
+		if pages.isFull() {
 			break
 		}
 	}

@@ -52,7 +52,8 @@ func (f *frontier) isFull() bool { return len(f.seen) >= maxPages }
 // entries lead is up to the crawler.
 func (f *frontier) add(link string) {
 	if u, err := url.Parse(link); err == nil && u.Host == f.host && !f.seen[u.String()] && !f.isFull() {
-		f.queue, f.seen[u.String()] = append(f.queue, u), true
+		f.seen[u.String()] = true
+		f.queue = append(f.queue, u)
 		fmt.Fprintf(f.journal, "+%s\n", u)
 	}
 }

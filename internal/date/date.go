@@ -31,14 +31,15 @@ const MaxSize = 80
 // which may be its zone.
 func Cut(text string) (t time.Time, rest string, ok bool) {
 	text = text[:min(len(text), MaxSize)]
-	var layout string
-	m := isoDate.FindStringSubmatch(text)
-	if m != nil {
-		layout = "2006 01 02"
-	} else if m = mailDate.FindStringSubmatch(text); m == nil {
-		return time.Time{}, "", false
-	} else if layout = "2 Jan 2006"; len(m[3]) == 2 {
-		layout = "2 Jan 06"
+	m, layout := isoDate.FindStringSubmatch(text), "2006 01 02"
+	if m == nil {
+		m, layout = mailDate.FindStringSubmatch(text), "2 Jan 2006"
+		if m == nil {
+			return time.Time{}, "", false
+		}
+		if len(m[3]) == 2 {
+			layout = "2 Jan 06"
+		}
 	}
 	date := fmt.Sprintf("%s %s:%s:%s", strings.Join(m[1:4], " "), cmp.Or(m[4], "00"), cmp.Or(m[5], "00"), cmp.Or(m[6], "00"))
 	t, err := time.Parse(layout+" 15:04:05", date)

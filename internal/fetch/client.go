@@ -1,10 +1,9 @@
 package fetch
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptrace"
 	"time"
@@ -39,17 +38,16 @@ func (c Client) RoundTrip(req *http.Request) (*http.Response, error) {
 	watch := &peerWatch{host: host, guard: guard, cancel: x.cancel}
 	resp, err := c.send(req.WithContext(httptrace.WithClientTrace(x.ctx, watch.trace())), host, guard)
 	peer, refusal := watch.result(err == nil, c.Base == nil)
-	if err == nil && refusal == nil && followedRedirect(req, resp) {
+	if err != nil {
+		defer x.end()
+		return nil, cmp.Or(refusal, x.explain(err))
+	}
+	if refusal == nil && followedRedirect(req, resp) {
 		refusal = errFollowed
 	}
-	if err != nil || refusal != nil {
-		if err == nil {
-			resp.Body.Close()
-		}
-		if refusal == nil {
-			refusal = x.explain(err)
-		}
-		x.end()
+	if refusal != nil {
+		defer x.end()
+		resp.Body.Close()
 		return nil, refusal
 	}
 	// The next hop is judged by resp.Request, which Base may omit or rewrite.
@@ -91,64 +89,6 @@ func (c Client) send(req *http.Request, host string, guard Guard) (*http.Respons
 // only rewrites the URL leaves the request's Response as it was.
 func followedRedirect(req *http.Request, resp *http.Response) bool {
 	return resp.Request != nil && resp.Request.Response != nil && resp.Request.Response != req.Response
-}
-
-// An exchange is the life of one request, up to the end of its response's body.
-// It stands in for that body.
-type exchange struct {
-	caller, ctx context.Context
-	cancel      context.CancelCauseFunc
-	timer       *time.Timer // This is nil without a time-out.
-	body        io.ReadCloser
-}
-
-func newExchange(caller context.Context, timeout time.Duration) *exchange {
-	x := &exchange{caller: caller}
-	x.ctx, x.cancel = context.WithCancelCause(caller)
-	if timeout > 0 {
-		x.timer = time.AfterFunc(timeout, func() { x.cancel(timeoutError(timeout)) })
-	}
-	return x
-}
-
-// adopt makes x end with resp's body.
-func (x *exchange) adopt(resp *http.Response) {
-	// After a switch of protocols the body is the caller's connection, which it writes to.
-	if resp.Body == http.NoBody || resp.StatusCode == http.StatusSwitchingProtocols {
-		x.end()
-		return
-	}
-	x.body, resp.Body = resp.Body, x
-}
-
-func (x *exchange) end() {
-	if x.timer != nil {
-		x.timer.Stop()
-	}
-	x.cancel(nil)
-}
-
-// explain returns the error that the caller should see for one of Base's.
-func (x *exchange) explain(err error) error {
-	if timeout, ok := context.Cause(x.ctx).(timeoutError); ok {
-		return timeout
-	}
-	return tame(x.caller, err)
-}
-
-func (x *exchange) Read(p []byte) (int, error) {
-	n, err := x.body.Read(p)
-	if err == io.EOF {
-		x.end()
-	} else if err != nil {
-		err = x.explain(err)
-	}
-	return n, err
-}
-
-func (x *exchange) Close() error {
-	defer x.end()
-	return x.body.Close()
 }
 
 // CloseIdleConnections closes those of the transport in use, if it can.

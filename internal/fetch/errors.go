@@ -21,8 +21,8 @@ func (e timeoutError) Error() string {
 func (timeoutError) Timeout() bool   { return true }
 func (timeoutError) Temporary() bool { return true }
 
-// tame makes a transport's error fit to keep, and to hand to the caller whose
-// context is ctx. Most errors are so already.
+// tame cuts a transport's error short if it is huge, and keeps the caller from taking
+// another context's error for that of ctx. It returns most errors as they are.
 func tame(ctx context.Context, err error) error {
 	if err == nil {
 		return nil

@@ -15,19 +15,17 @@ import (
 	"github.com/robots/robots"
 )
 
-// MaxHops is how many redirects are followed (RFC 9309 section 2.3.1.2).
-const MaxHops = 5
+// maxHops is how many redirects are followed (RFC 9309 section 2.3.1.2).
+const maxHops = 5
 
 // maxHostSize leaves room for a port after the longest name in the DNS.
 const maxHostSize = 255 + len(":65535")
 
-// ErrTooManyHops reports a redirect after [MaxHops] others.
-var ErrTooManyHops = fmt.Errorf("more than %d redirects", MaxHops)
-
 var (
-	errNotHTTP  = errors.New("the URL does not start with http:// or https://")
-	errHostSize = errors.New("the URL's host is longer than any name can be")
-	errURLSize  = errors.New(robots.URLTooLong.String())
+	errTooManyHops = fmt.Errorf("more than %d redirects", maxHops)
+	errNotHTTP     = errors.New("the URL does not start with http:// or https://")
+	errHostSize    = errors.New("the URL's host is longer than any name can be")
+	errURLSize     = errors.New(robots.URLTooLong.String())
 )
 
 // Locate returns the URL of the robots.txt that governs u, which must be an
@@ -61,7 +59,7 @@ func (c Client) get(ctx context.Context, rawURL string, header http.Header, answ
 		return nil, err
 	}
 	var resp *http.Response
-	for range MaxHops + 1 {
+	for range maxHops + 1 {
 		req := &http.Request{Method: http.MethodGet, URL: target, Header: header.Clone(), Response: resp}
 		if resp, err = c.RoundTrip(req.WithContext(ctx)); err != nil {
 			return nil, err
@@ -80,7 +78,7 @@ func (c Client) get(ctx context.Context, rawURL string, header http.Header, answ
 			return nil, fmt.Errorf("%w with an unusable Location: %w", statusError(resp.StatusCode), err)
 		}
 	}
-	return nil, ErrTooManyHops
+	return nil, errTooManyHops
 }
 
 // resolve returns the URL to request for ref.

@@ -39,7 +39,8 @@ func (g Guard) checkName(host string) error {
 	return nil
 }
 
-// checkPeer is for a host that has passed checkName, so one that is an address is public.
+// checkPeer refuses a peer that g forbids. The host has passed checkName, so if it
+// is an address it is a public one.
 func (g Guard) checkPeer(host string, peer peerKind) error {
 	switch {
 	case g >= GuardPeer && peer == inwardPeer:
@@ -79,7 +80,8 @@ func (c Client) inspect(req *http.Request) (host string, guard Guard, err error)
 	if host, err = hostOf(req); err != nil {
 		return "", Unguarded, err
 	}
-	if guard = GuardAll; !c.PublicOnly {
+	guard = GuardAll
+	if !c.PublicOnly {
 		guard = guardOf(req, host)
 	}
 	return host, guard, guard.checkName(host)

@@ -57,15 +57,17 @@ func (w *peerWatch) gotConn(info httptrace.GotConnInfo) {
 	if shared && w.indirect {
 		noteTunnel(secure)
 	}
-	if w.peer = unknownPeer; !w.indirect && !(shared && isTunnel(secure)) {
+	w.peer = unknownPeer
+	if !w.indirect && !(shared && isTunnel(secure)) {
 		w.peer = kindOf(info.Conn.RemoteAddr())
 	}
 	w.indirect = false
 	if err := w.guard.checkPeer(w.host, w.peer); err != nil {
-		// HTTP/2 looks at the context before it writes, and other requests use
-		// its connection. HTTP/1 may write first.
 		w.refusal = err
-		if w.cancel(err); !shared {
+		w.cancel(err)
+		// HTTP/1 may write before it looks at the context, so its connection must go.
+		// HTTP/2 looks first, and other requests use its connection.
+		if !shared {
 			info.Conn.Close()
 		}
 	}

@@ -51,7 +51,7 @@ func (c Client) Robots(ctx context.Context, rawURL string) (Result, error) {
 		result.Lifetime = min(result.Lifetime, lifetime(resp.Header))
 		result.Guard = max(result.Guard, guardAfter(resp))
 	})
-	if errors.Is(err, ErrTooManyHops) {
+	if errors.Is(err, errTooManyHops) {
 		return result, nil
 	}
 	if err == nil {

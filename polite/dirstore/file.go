@@ -49,27 +49,29 @@ func (s *Store) withFile(ctx context.Context, key string, do func(file) error) e
 	}
 	name := hex.EncodeToString(sum[:])
 	f := file{path: filepath.Join(s.root, name[:shardDigits], name)}
-	unlock, err := f.lock()
-	if err == nil {
-		defer unlock()
-		if f.now, err = time.Now(), ctx.Err(); err == nil {
-			err = do(f)
-		}
-	}
-	if err != nil {
+	if err := f.whileLocked(ctx, do); err != nil {
 		return fmt.Errorf("dirstore: %w", err)
 	}
 	return nil
 }
 
-func (f file) lock() (unlock func(), err error) {
+func (f file) whileLocked(ctx context.Context, do func(file) error) error {
 	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {
-		return nil, err
+		return err
 	}
-	return lockedfile.MutexAt(f.sibling("lock")).Lock()
+	unlock, err := lockedfile.MutexAt(f.sibling("lock")).Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := ctx.Err(); err != nil { // The caller may have left during the wait for the lock.
+		return err
+	}
+	f.now = time.Now()
+	return do(f)
 }
 
-// read returns nothing for a file that is missing, cut short of its expiry, or expired.
+// read returns nothing for a file that is missing, too short to hold an expiry, or expired.
 func (f file) read() (data []byte, left time.Duration, err error) {
 	data, err = os.ReadFile(f.path)
 	if err != nil || len(data) < expirySize {

@@ -15,7 +15,7 @@ const (
 // A lease is all that is kept under one key for Take and Release. It is stored as JSON.
 type lease struct {
 	Owner  string        `json:"owner,omitzero"`
-	Ends   time.Time     `json:"ends,omitzero"` // or when it did
+	Ends   time.Time     `json:"ends,omitzero"` // It is in the past once the lease has ended.
 	Delay  time.Duration `json:"delay,omitzero"`
 	Paused time.Time     `json:"paused,omitzero"`
 	Line   []place       `json:"line,omitempty"`
@@ -66,7 +66,9 @@ func (l *lease) queue(now time.Time, owner string, wait, delay time.Duration) ti
 }
 
 func (l *lease) release(now time.Time, owner string, delay, pause time.Duration) {
-	if owner != "" && owner == l.Owner || !l.isHeld(now) && delay > 0 && now.Add(delay).After(l.Ends.Add(l.Delay)) {
+	isOwner := owner != "" && owner == l.Owner
+	lengthensDelay := !l.isHeld(now) && delay > 0 && now.Add(delay).After(l.Ends.Add(l.Delay))
+	if isOwner || lengthensDelay {
 		l.Owner, l.Ends, l.Delay = "", now, delay
 	}
 	if end := now.Add(pause); pause > 0 && end.After(l.Paused) {
