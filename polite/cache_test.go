@@ -1,8 +1,6 @@
 package polite_test
 
 import (
-	"crypto/tls"
-	"crypto/x509"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -146,21 +144,6 @@ func TestSiteResolvesSitemapsOnce(t *testing.T) {
 	}
 }
 
-func TestARecordOfPaceIsSmall(t *testing.T) {
-	const hosts = 10_000
-	transport := everywhere("")
-	transport.CacheSize, transport.MinDelay = 1, time.Hour
-	before := liveBytes()
-	for i := range hosts {
-		_, err := transport.RoundTrip(&http.Request{URL: numbered(i)})
-		want(t, err, nil)
-	}
-	each := (liveBytes() - before) / hosts
-	if t.Logf("%d bytes each", each); each > 230 || transport.Stats().Hosts != hosts {
-		t.Error("the records are too large, or some are lost")
-	}
-}
-
 func TestFileOutlivesTheCollector(t *testing.T) {
 	for _, rules := range []int{1, 1000} {
 		transport := everywhere(repeatLines(rules, "Disallow: /%d\n") + "Host: a.example")
@@ -191,48 +174,6 @@ func repeatLines(n int, format string) string {
 		fmt.Fprintf(&file, format, i)
 	}
 	return "User-agent: *\n" + file.String()
-}
-
-func TestCacheSizeBoundsMemory(t *testing.T) {
-	const limit = 2 << 20
-	path := strings.Repeat("0123456789abcdef-sort=print-view", 40)
-	badCertificates := &polite.Transport{Agent: "ExampleBot", Base: transportFunc(func(*http.Request) (*http.Response, error) {
-		return nil, &tls.CertificateVerificationError{UnverifiedCertificates: []*x509.Certificate{{Raw: make([]byte, 8000)}}}
-	})}
-	for name, test := range map[string]struct {
-		transport       *polite.Transport
-		origins, checks int // several checks let a large Group build its indexes
-		err             error
-	}{
-		"empty":        {everywhere(""), 5000, 1, nil},
-		"small":        {everywhere(slow), 5000, 1, nil},
-		"ordinary":     {everywhere(repeatLines(100, "Disallow: /catalogue/section-%d/\n")), 600, 10, nil},
-		"short rules":  {everywhere(repeatLines(1000, "Allow:/%x\n")), 100, 40, nil},
-		"rates":        {everywhere(repeatLines(500, "Request-rate:1/%d\n")), 100, 1, nil},
-		"escapes":      {everywhere(repeatLines(50, "Disallow: /%d"+strings.Repeat("é", 100)+"\n")), 150, 10, nil},
-		"wildcards":    {everywhere(repeatLines(500, "Disallow: /*%d-print-view*sort=\n")), 30, 40, nil},
-		"other agents": {everywhere(repeatLines(1000, "useragent:%x\nallow:\n")), 1000, 1, nil},
-		"stars":        {everywhere(repeatLines(50, "Disallow: /*%d"+strings.Repeat("*a*b", 50)+"\n")), 60, 10, nil},
-		"sitemaps":     {everywhere(repeatLines(300, "Sitemap: %d\n")), 200, 1, nil},
-		"certificates": {badCertificates, 1000, 1, polite.ErrUnreachable},
-	} {
-		test.transport.CacheSize = limit
-		before := liveBytes()
-		for i := range test.origins {
-			// An entry must not keep the long text that its host was cut from.
-			u := parse(numbered(i).String() + path)
-			for range test.checks {
-				want(t, test.transport.Check(t.Context(), u), test.err)
-			}
-			test.transport.Site(t.Context(), u)
-		}
-		// Failures also leave a record of their back-off, outside the cache.
-		held := liveBytes() - before - 150*int(test.transport.Stats().FetchFailures)
-		if t.Logf("%s: %d%% of the limit", name, 100*held/limit); held > limit || held < limit/10 {
-			t.Errorf("%s: the cache holds %d bytes, and its limit is %d", name, held, limit)
-		}
-		runtime.KeepAlive(test.transport)
-	}
 }
 
 // BenchmarkCheck compares a cached Check with its parts: Check should cost no

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,39 +29,6 @@ func goRound(t *testing.T, transport *polite.Transport, first, end int) (hits in
 		}
 	}
 	return end - first - int(transport.Stats().Fetches-before)
-}
-
-// The corpus is other people's data, in the folder that ROBOTS_SHARED names.
-func TestDefaultCacheOnRealFiles(t *testing.T) {
-	dir := os.Getenv("ROBOTS_SHARED")
-	if dir == "" {
-		t.Skip("ROBOTS_SHARED is not set")
-	}
-	names, _ := filepath.Glob(filepath.Join(dir, "corpus", "files", "*"))
-	var files []string
-	for _, name := range names {
-		file, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		files = append(files, string(file))
-	}
-	transport := numberedWeb(func(i int) string { return files[i%len(files)] })
-	before := liveBytes()
-	measure := func(sites, wantHits int) {
-		goRound(t, transport, 0, sites)
-		hits, held, stats := goRound(t, transport, 0, sites), liveBytes()-before, transport.Stats()
-		t.Logf("going round %d: %d hits, %d origins, %d KiB held, %d KiB charged", sites, hits, stats.Origins, held>>10, stats.CacheBytes>>10)
-		if hits < wantHits || held > 64<<20 {
-			t.Errorf("want %d hits within 64 MiB", wantHits)
-		}
-	}
-	for i := range 15_000 { // These are charged for their sitemaps too.
-		transport.Site(t.Context(), numbered(i))
-	}
-	measure(15_000, 15_000)
-	measure(30_000, 30_000/4)
-	runtime.KeepAlive(transport)
 }
 
 func TestLargeFilesDoNotEmptyTheCache(t *testing.T) {

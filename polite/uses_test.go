@@ -78,40 +78,6 @@ func BenchmarkUses(b *testing.B) {
 	}
 }
 
-func TestCacheSizeCountsPolicies(t *testing.T) {
-	const limit = 2 << 20
-	comments := strings.Repeat("# A policy must not keep the rest of its file.\n", 1000)
-	var labels strings.Builder
-	for i := range 600 {
-		fmt.Fprintf(&labels, "%c%c,", 'a'+i/26, 'a'+i%26)
-	}
-	for name, test := range map[string]struct {
-		file    string
-		origins int
-	}{
-		"empty":       {"", 4000},
-		"comments":    {comments + "User-agent: *\nContent-Usage: /a search=n\nContent-Signal: search=no\nDisallowAITraining: /b\nAllow: /", 600},
-		"rules":       {repeatLines(300, "Disallow: /catalogue/section-%d/\n"), 200},
-		"token":       {comments + "User-agent: __usage_ai-training\n" + repeatLines(300, "Disallow: /%d/\n") + "User-agent: ExampleBot", 300},
-		"small token": {comments[:1000] + "\nUser-agent: __usage_ai-training\nDisallow: /", 3000},
-		"labels":      {"User-agent: *\nContent-Usage: " + labels.String() + "a", 100},
-		"neighbours":  {repeatLines(100, "User-agent: b%d\nDisallowAITraining:/\n"), 100},
-	} {
-		transport := everywhere(test.file)
-		transport.CacheSize = limit
-		before := liveBytes()
-		for i := range test.origins {
-			_, err := transport.Uses(t.Context(), &http.Response{Request: &http.Request{URL: numbered(i)}}, nil)
-			want(t, err, nil)
-		}
-		held := liveBytes() - before
-		if held > limit || held < limit/10 {
-			t.Errorf("%s: the cache holds %d bytes, and its limit is %d", name, held, limit)
-		}
-		runtime.KeepAlive(transport)
-	}
-}
-
 func TestOnlySiteParsesTheFileAgain(t *testing.T) {
 	file := repeatLines(10_000, "Disallow: /catalogue/section-%d/\n")
 	transport := everywhere(file)

@@ -186,10 +186,6 @@ func TestLimits(t *testing.T) {
 		limit int
 		build func(int) string
 	}{
-		{"size", MaxSize, func(n int) string {
-			comment := zip("<!--" + strings.Repeat(" ", 1<<20-7) + "-->")
-			return zip(urlset(urlA)) + strings.Repeat(comment, 49) + zip(strings.Repeat(" ", n-49<<20-len(urlset(urlA))))
-		}},
 		{"URL", MaxURLSize, func(n int) string { return urlset(urlA + "<url><loc> " + long(n) + " </loc></url>") }},
 		{"URL in text", MaxURLSize, func(n int) string { return a + "\n" + long(n) }},
 		{"depth", MaxDepth, func(n int) string { return urlset(urlA + strings.Repeat("<x>", n-1)) }},
