@@ -17,7 +17,7 @@ import (
 const everyoneLine = "User-agent: " + agent.Everyone
 
 func (c *checker) checkAgent(d robots.Directive) {
-	value := analysis.PlainHyphens(d.Value)
+	value := agent.PlainHyphens(d.Value)
 	switch listed, named := severalNames(value), analysis.Names(value); {
 	case value == "":
 		c.report(d, Error, AgentName, "the line names no crawler; write a name, or * for all")

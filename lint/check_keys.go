@@ -130,7 +130,7 @@ func cutWithoutColon(content string) (key, value string, ok bool) {
 	const separators = " \t=;："
 	end := 0
 	for range 2 { // a key may be typed as two words
-		end += wordLength(content[end:])
+		end += ascii.TokenLength(content[end:])
 		key, ok = nearestKey(content[:end], standardKeys)
 		value = strings.TrimLeft(content[end:], separators)
 		isName := key == robots.KindUserAgent.String() && (ascii.EqualFold(content[:end], key) || !strings.Contains(value, " "))
@@ -140,13 +140,4 @@ func cutWithoutColon(content string) (key, value string, ok bool) {
 		end = min(end+1, len(content))
 	}
 	return "", "", false
-}
-
-func wordLength(text string) int {
-	for i := range len(text) {
-		if !ascii.IsToken(text[i]) {
-			return i
-		}
-	}
-	return len(text)
 }

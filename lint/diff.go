@@ -179,7 +179,7 @@ func (d *differ) lookup(name string) (was, is *analysis.Crawler) {
 func (d *differ) lookupIn(o *analysis.Outline, name string) *analysis.Crawler {
 	habits := known(name)
 	c := o.Lookup(append([]string{name}, habits.Fallbacks...)...)
-	if c == o.Everyone() && habits.Has(crawlers.IgnoresEveryone) {
+	if habits.Ignores(c.Name) {
 		return d.empty.Everyone()
 	}
 	return c

@@ -13,7 +13,6 @@ import (
 	"github.com/robots/robots/ext"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/crawlers"
 	"github.com/robots/robots/lint/internal/analysis"
 )
 
@@ -91,7 +90,7 @@ func recordMeaning(key, value string) (meaning string, refuses bool) {
 // places returns the runs and the groups that a crawler obeys.
 func (x *recordIndex) places(name string) (runs, groups []int) {
 	habits := known(name)
-	if habits.Has(crawlers.IgnoresEveryone) && habits.Group(x.file).Agent() == "" {
+	if habits.Ignores(agent.Everyone) && habits.Group(x.file).Agent() == "" {
 		return nil, nil
 	}
 	for _, line := range x.file.AgentLines(append([]string{name}, habits.Fallbacks...)...) {

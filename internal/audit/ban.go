@@ -38,15 +38,14 @@ func BanTraining(src []byte) ([]string, error) {
 	if names == nil {
 		return nil, nil
 	}
-	var before strings.Builder
-	endsWithoutRule := false
+	var decoded strings.Builder
 	for d := range file.Directives() {
-		before.WriteString(d.Text + "\n")
-		endsWithoutRule = d.Kind == robots.KindUserAgent || endsWithoutRule && d.Kind != robots.KindAllow && d.Kind != robots.KindDisallow
+		decoded.WriteString(d.Text + "\n")
 	}
+	before := decoded.String()
 
 	lines := []string{""} // The file's last line may have no end.
-	if endsWithoutRule {
+	if !endsInNewGroup(before + names[0]) {
 		lines = append(lines, "# This empty rule ends the group above, which would otherwise share the ban.", "Disallow:", "")
 	}
 	lines = append(append(lines, names...), "Disallow: /")
@@ -58,10 +57,18 @@ func BanTraining(src []byte) ([]string, error) {
 	if len(src)+len(added) > robots.MaxSize {
 		return nil, fmt.Errorf("crawlers would not read lines past the first %d KiB, so shorten the file first", robots.MaxSize>>10)
 	}
-	if err := proveBan([]byte(before.String()), []byte(before.String()+added), training); err != nil {
+	if err := proveBan([]byte(before), []byte(before+added), training); err != nil {
 		return nil, err
 	}
 	return lines, nil
+}
+
+// endsInNewGroup reports whether the last line of a file starts a group.
+func endsInNewGroup(text string) (starts bool) {
+	for d := range robots.Directives([]byte(text)) {
+		starts = d.Line == d.Group
+	}
+	return starts
 }
 
 // outweighAllows returns, for each Allow, a longer Disallow that matches all that it does.

@@ -44,11 +44,15 @@ func (c Crawler) Serves(purposes Purposes) bool { return c.Purposes&purposes != 
 // Agents returns c's token and then its fallbacks, as File.Group takes them.
 func (c Crawler) Agents() []string { return append([]string{c.Token}, c.Fallbacks...) }
 
+// Ignores reports whether c passes over the group that a file has for it. The
+// group's name is as Group.Agent gives it.
+func (c Crawler) Ignores(group string) bool { return group == agent.Everyone && c.Has(IgnoresEveryone) }
+
 // Group returns the rules of f that c obeys. Its Agent is empty if there are none.
 func (c Crawler) Group(f *robots.File) *robots.Group {
 	g := f.Group(c.Agents()...)
-	if g.Agent() == agent.Everyone && c.Has(IgnoresEveryone) {
-		return new(robots.File).Group(c.Token)
+	if c.Ignores(g.Agent()) {
+		return new(robots.Group)
 	}
 	return g
 }

@@ -43,7 +43,7 @@ func Names(value string) (names []string) {
 // that it was written for. All of a Mozilla header is written for one crawler.
 func products(value string) iter.Seq2[string, string] {
 	return func(yield func(product, own string) bool) {
-		value, sender := PlainHyphens(value), ""
+		value, sender := agent.PlainHyphens(value), ""
 		if ascii.HasPrefixFold(value, "Mozilla/") {
 			if names := agent.AppendNames(nil, value); len(names) > 0 && !strings.Contains(names[0], ",") && isItem(names[0], value) {
 				sender = withoutMarks(names[0])
@@ -70,21 +70,6 @@ func isItem(name, value string) bool {
 // withoutMarks drops what owners put after a name, as in "FooBot*".
 func withoutMarks(product string) string {
 	return strings.TrimRightFunc(product, func(r rune) bool { return r == '*' || r == '.' || unicode.IsSpace(r) })
-}
-
-// PlainHyphens returns text with a hyphen for each dash that counts as one.
-func PlainHyphens(text string) string {
-	if len(agent.Fold(text)) == len(text) {
-		return text
-	}
-	var plain strings.Builder
-	for _, char := range strings.Split(text, "") {
-		if agent.Fold(char) == "-" {
-			char = "-"
-		}
-		plain.WriteString(char)
-	}
-	return plain.String()
 }
 
 // addNames lists every crawler that a User-agent value names.

@@ -12,10 +12,9 @@ package analysis
 // what they report is true.
 
 import (
-	"fmt"
+	"bytes"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/robots/robots/internal/urlpath"
 )
@@ -89,26 +88,19 @@ func (s shape) plain() bool { return s[:len(s)-1].exact() }
 // before it compares it with s.
 func (s shape) hasQuery() bool { return strings.Contains(string(s), "?") }
 
-// These replace the bytes that normalising decodes only in a query, such as the slash.
-var decodedAsGaps, decodedAsEscapes = func() (_, _ *strings.Replacer) {
-	var gaps, escapes []string
-	for c := range rune(utf8.RuneSelf) {
-		escape := fmt.Sprintf("%%%02X", c)
-		if normalise("/"+escape) == "/"+escape && normalise("/?"+escape) != "/?"+escape {
-			gaps, escapes = append(gaps, string(c), gap), append(escapes, string(c), escape)
-		}
-	}
-	return strings.NewReplacer(gaps...), strings.NewReplacer(escapes...)
-}()
-
 // undecoded returns a shape that holds all of s as a rule without a ? sees it,
 // for which a slash or a colon in the query may be escaped or not.
 func (s shape) undecoded() shape {
 	if !s.hasQuery() {
 		return s
 	}
-	path := strings.IndexAny(string(s), "?"+gap)
-	return s[:path] + shape(decodedAsGaps.Replace(string(s[path:])))
+	text := []byte(s)
+	for i := bytes.IndexAny(text, "?"+gap); i < len(text); i++ { // The query may start in a gap.
+		if urlpath.IsDecodedInQuery(text[i]) {
+			text[i] = gap[0]
+		}
+	}
+	return shape(text)
 }
 
 // covers reports whether every URL of other is one of s. It is so if the pieces
@@ -185,7 +177,7 @@ func (s shape) examples() []string {
 	urls := []string{s.example(), s.filled("x", "x"), s.filled("~", "~"), s.filled("", "")}
 	if s.undecoded() != s {
 		path, query, _ := strings.Cut(s.filled("?", ""), "?")
-		urls = append(urls, path+"?"+decodedAsEscapes.Replace(query))
+		urls = append(urls, path+"?"+urlpath.EscapeQuery(query))
 	}
 	return slices.Compact(urls)
 }
