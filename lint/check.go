@@ -25,11 +25,11 @@ type checker struct {
 	src      []byte
 	lines    []robots.Directive
 	groups   map[int][]robots.Directive // The key is Directive.Group.
-	sitemaps []robots.Directive         // These list URLs that the file governs.
+	sitemaps []robots.Directive         // These Sitemap lines are on the host that the file governs.
 	outline  *analysis.Outline
 	work     *analysis.Budget
 	host     string           // This is where the file is served, if that is known.
-	bareRun  int              // The run on this line ends the file, and no record speaks to it.
+	bareRun  int              // If the file ends with agents and no record for them, this is their first line.
 	markup   bool             // Records stand among HTML.
 	garbled  map[int]bool     // These lines are not what was meant, so their effect is beside the point.
 	copies   map[int][]string // This keeps the results of everyonesRules.
@@ -44,7 +44,8 @@ func newChecker(src []byte) *checker {
 	c.outline = analysis.NewOutline(src, c.work)
 	c.lines = slices.Collect(c.outline.File.Directives())
 	for i, d := range c.lines {
-		c.groups[d.Group] = c.lines[i-len(c.groups[d.Group]) : i+1]
+		start := i - len(c.groups[d.Group]) // A group's lines stand together, so they need no copy.
+		c.groups[d.Group] = c.lines[start : i+1]
 		if d.Line == d.Run {
 			c.bareRun = d.Line
 		} else if isInstruction(d) {
@@ -68,7 +69,7 @@ func (c *checker) checkAll() {
 		c.checkEffect()
 	}
 	if c.work.Exhausted() || c.outline.Partial() {
-		c.report(robots.Directive{Line: 1}, Note, Incomplete, "the file is too intricate to check in full, so some findings or their examples may be missing")
+		c.report(firstLine, Note, Incomplete, "the file is too intricate to check in full, so some findings or their examples may be missing")
 	}
 }
 
@@ -80,8 +81,9 @@ func (c *checker) result(requested []Code) []Finding {
 		if about.Topic == AboutFile {
 			return ignored.anywhere[f.Code]
 		}
-		return ignored.covers(f) || about.OnRequest && !slices.Contains(requested, f.Code) ||
-			c.garbled[f.Line] && f.Code != Template && f.Code != JoinedLines
+		notRequested := about.OnRequest && !slices.Contains(requested, f.Code)
+		followsFromGarbling := c.garbled[f.Line] && f.Code != Template && f.Code != JoinedLines
+		return ignored.covers(f) || notRequested || followsFromGarbling
 	})
 	if len(findings) == 0 {
 		return nil
@@ -91,6 +93,9 @@ func (c *checker) result(requested []Code) []Finding {
 	c.warnOfBans(findings)
 	return findings
 }
+
+// firstLine is where a finding on the whole file stands.
+var firstLine = robots.Directive{Line: 1}
 
 // report adds a finding. The result is valid until the next call.
 func (c *checker) report(d robots.Directive, severity Severity, code Code, format string, args ...any) *Finding {
@@ -127,20 +132,4 @@ func (c *checker) checkLine(d robots.Directive) {
 	case robots.KindOther:
 		c.checkExtension(d)
 	}
-}
-
-func isAgent(d robots.Directive) bool { return d.Kind == robots.KindUserAgent }
-
-func isRule(d robots.Directive) bool {
-	return d.Kind == robots.KindAllow || d.Kind == robots.KindDisallow
-}
-
-// isStandard reports whether d is one of the records that package robots acts on.
-func isStandard(d robots.Directive) bool {
-	return d.Kind != robots.KindIgnored && d.Kind != robots.KindComment && d.Kind != robots.KindOther
-}
-
-// isInstruction reports whether d is a record that speaks to the agents above it.
-func isInstruction(d robots.Directive) bool {
-	return isRule(d) || d.Kind == robots.KindCrawlDelay || d.Kind == robots.KindOther
 }

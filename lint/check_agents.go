@@ -47,6 +47,7 @@ func (c *checker) checkAgent(d robots.Directive) {
 	}
 }
 
+// quotes are the quotes and brackets that may open a name.
 const quotes = `"'“”‘’<[`
 
 // checkSpelling reports a near miss of a known crawler, unless the file has the right name too.
@@ -61,9 +62,9 @@ func (c *checker) checkSpelling(d robots.Directive, name string) {
 	} else if slices.ContainsFunc(meant.Fallbacks, func(fallback string) bool { return ascii.EqualFold(fallback, agent.FirstWord(name)) }) {
 		return // "Yandex Bot" names Yandex, to which YandexBot answers.
 	}
-	loses := ""
-	if now := c.outline.Lookup(meant.Agents()...); !meant.Has(crawlers.IgnoresEveryone) && now == c.outline.Everyone() &&
-		c.hasDisallow(now.Policy) && isLetIn(c.outline.Lookup(name).Policy) {
+	loses, now := "", c.outline.Lookup(meant.Agents()...)
+	obeysEveryone := now == c.outline.Everyone() && !meant.Ignores(now.Name)
+	if obeysEveryone && c.hasDisallow(now.Policy) && isLetIn(c.outline.Lookup(name).Policy) {
 		loses = " It would then obey this group, and no longer the rules for *"
 	}
 	c.report(d, Warning, UnknownAgent, "%s does not answer to %s%s; did you mean %q?%s", meant.Token, quote(name), instead, meant.Token, loses).

@@ -5,7 +5,6 @@ package lint
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/robots/robots"
 )
@@ -22,7 +21,8 @@ func (c *checker) warnOfBans(findings []Finding) {
 		if !mayBan(f.Fix) {
 			continue
 		}
-		if retried += len(c.src); retried > maxRetriedBytes {
+		retried += len(c.src)
+		if retried > maxRetriedBytes {
 			f.Fix, f.Patch = "", nil
 			continue
 		}
@@ -48,6 +48,3 @@ func mayBan(lines string) bool {
 	}
 	return false
 }
-
-// isWholeSite reports whether a rule's value is "/" or another way to write it, or "/$".
-func isWholeSite(value string) bool { return value != "" && strings.Trim(value, "/*$") == "" }

@@ -14,49 +14,68 @@ type defeat struct {
 	policy *analysis.Policy
 }
 
-// checkEffect reports the rules that decide nothing for any crawler that obeys them.
-func (c *checker) checkEffect() {
-	defeats, decides := map[*analysis.Entry]defeat{}, map[int]bool{}
-	unchecked := map[*analysis.Group]bool{}
+// effects say what the rules do, for all the crawlers that obey them.
+type effects struct {
+	decides   map[int]bool // The key is the rule's line.
+	defeats   map[*analysis.Entry]defeat
+	unchecked map[*analysis.Group]bool // The budget ran out before some policy that has these.
+}
+
+func findEffects(crawlers []*analysis.Crawler) effects {
+	found := effects{map[int]bool{}, map[*analysis.Entry]defeat{}, map[*analysis.Group]bool{}}
 	done := map[*analysis.Policy]bool{}
-	for _, crawler := range c.outline.Crawlers {
-		p := crawler.Policy
-		if done[p] {
-			continue
-		}
-		done[p] = true
-		if !p.Compile() {
-			for _, g := range p.Groups {
-				unchecked[g] = true
-			}
-			continue
-		}
-		for _, e := range p.Entries() {
-			if decides[e.Line] {
-				continue
-			}
-			if by := p.Strongest(e); by.Line == e.Line {
-				decides[e.Line] = true
-			} else if _, ok := defeats[e]; !ok {
-				defeats[e] = defeat{by, p}
-			}
+	for _, crawler := range crawlers {
+		if !done[crawler.Policy] {
+			done[crawler.Policy] = true
+			found.add(crawler.Policy)
 		}
 	}
+	return found
+}
+
+func (found effects) add(p *analysis.Policy) {
+	if !p.Compile() {
+		for _, g := range p.Groups {
+			found.unchecked[g] = true
+		}
+		return
+	}
+	for _, e := range p.Entries() {
+		if found.decides[e.Line] {
+			continue
+		}
+		if by := p.Strongest(e); by.Line == e.Line {
+			found.decides[e.Line] = true
+		} else if _, ok := found.defeats[e]; !ok {
+			found.defeats[e] = defeat{by, p}
+		}
+	}
+}
+
+// checkEffect reports the rules that decide nothing for any crawler that obeys them.
+func (c *checker) checkEffect() {
+	found := findEffects(c.outline.Crawlers)
 	for _, d := range c.lines {
-		if g := c.outline.Groups[d.Line]; g != nil && !unchecked[g] {
-			// Each removal must be safe along with the others, so one rule has to stay.
-			keepOne := !slices.ContainsFunc(g.Entries, func(e *analysis.Entry) bool { return decides[e.Line] })
-			for i, e := range g.Entries {
-				how, ok := defeats[e]
-				switch {
-				case !ok || decides[e.Line] || i > 0 && g.Entries[i-1].Line == e.Line:
-				case how.by.Allow != e.Allow:
-					c.reportDefeat(e, how)
-				default:
-					c.reportRepeat(e, how.by, keepOne)
-					keepOne = false
-				}
-			}
+		if g := c.outline.Groups[d.Line]; g != nil && !found.unchecked[g] {
+			c.reportIdleRules(g, found)
+		}
+	}
+}
+
+func (c *checker) reportIdleRules(g *analysis.Group, found effects) {
+	// Each removal must be safe along with the others, so one rule has to stay.
+	keepOne := !slices.ContainsFunc(g.Entries, func(e *analysis.Entry) bool { return found.decides[e.Line] })
+	for i, e := range g.Entries {
+		how, isDefeated := found.defeats[e]
+		isSecondShape := i > 0 && g.Entries[i-1].Line == e.Line
+		if !isDefeated || found.decides[e.Line] || isSecondShape {
+			continue
+		}
+		if how.by.Allow != e.Allow {
+			c.reportDefeat(e, how)
+		} else {
+			c.reportRepeat(e, how.by, keepOne)
+			keepOne = false
 		}
 	}
 }

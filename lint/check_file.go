@@ -1,14 +1,12 @@
 package lint
 
-// Faults of the file as a whole, and of its characters.
+// Faults of the file as a whole.
 
 import (
 	"bytes"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/robots/robots"
 )
@@ -21,7 +19,7 @@ var lineEndTag = regexp.MustCompile(`(?i)<(br\s*/?|/p|/div|/pre)>$`)
 // checkFile reports whether the lines are worth checking one by one.
 func (c *checker) checkFile() bool {
 	if bytes.HasPrefix(c.src, []byte(`{\rtf`)) {
-		c.report(robots.Directive{Line: 1}, Error, NotUTF8, "the file is rich text (RTF), whose markup crawlers take as part of each line; save it as plain UTF-8 text")
+		c.report(firstLine, Error, NotUTF8, "the file is rich text (RTF), whose markup crawlers take as part of each line; save it as plain UTF-8 text")
 		return false
 	}
 	hasRules := slices.ContainsFunc(c.lines, func(d robots.Directive) bool { return isRule(d) && d.Group != 0 })
@@ -35,9 +33,9 @@ func (c *checker) checkFile() bool {
 	}
 	switch {
 	case bytes.HasPrefix(c.src, []byte("\xFF\xFE")) || bytes.HasPrefix(c.src, []byte("\xFE\xFF")):
-		c.report(robots.Directive{Line: 1}, Error, NotUTF8, "the file is UTF-16, in which Google finds no rules; save it as UTF-8")
+		c.report(firstLine, Error, NotUTF8, "the file is UTF-16, in which Google finds no rules; save it as UTF-8")
 	case bytes.IndexByte(c.src, 0) >= 0 && !slices.ContainsFunc(c.lines, isStandard):
-		c.report(robots.Directive{Line: 1}, Error, NotUTF8, "the file is compressed, binary, or UTF-16 with no byte-order mark: crawlers find no rules in it; save it as UTF-8 text")
+		c.report(firstLine, Error, NotUTF8, "the file is compressed, binary, or UTF-16 with no byte-order mark: crawlers find no rules in it; save it as UTF-8 text")
 		return false
 	}
 	if c.outline.File.Truncated() {
@@ -55,7 +53,7 @@ func isMarkup(d robots.Directive) bool {
 
 // firstLost returns the first line that the size limit drops, as far as it was read.
 func (c *checker) firstLost() robots.Directive {
-	lost := robots.Directive{Line: 1}
+	lost := firstLine
 	if n := len(c.lines); n > 0 {
 		lost.Line = c.lines[n-1].Line + 1
 	}
@@ -65,56 +63,4 @@ func (c *checker) firstLost() robots.Directive {
 		}
 	}
 	return lost
-}
-
-// checkCharacters reports whether d has a character that crawlers trip over.
-func (c *checker) checkCharacters(d robots.Directive) bool {
-	content, comment := cutComment(d.Text)
-	if !utf8.ValidString(content) {
-		severity := Error
-		if !isStandard(d) {
-			severity = Warning
-		}
-		c.report(d, severity, NotUTF8, "the line is not UTF-8, so crawlers do not read it as it looks; save the file as UTF-8")
-		return true
-	}
-	visible, first, found := dropInvisible(content)
-	if !found {
-		return false
-	}
-	if strings.TrimSpace(visible) != "" {
-		c.report(d, Error, InvisibleCharacter, "the line holds the invisible character %U, which many crawlers take as part of the text", first).
-			Fix = strings.TrimSpace(visible + comment)
-	}
-	return true
-}
-
-// cutComment splits a line before its #.
-func cutComment(text string) (content, comment string) {
-	if i := strings.IndexByte(text, '#'); i >= 0 {
-		return text[:i], text[i:]
-	}
-	return text, ""
-}
-
-// dropInvisible returns text with plain spaces for odd ones and without other
-// invisible characters, and the first of either.
-func dropInvisible(text string) (visible string, first rune, found bool) {
-	var previous rune
-	visible = strings.Map(func(r rune) rune {
-		// Persian and Indic words, and emoji, are spelt with these joiners.
-		joins := (r == '\u200C' || r == '\u200D') && previous >= utf8.RuneSelf
-		previous = r
-		if ' ' <= r && r <= '~' || r == '\t' || joins || !unicode.In(r, unicode.Cc, unicode.Cf, unicode.Z) {
-			return r
-		}
-		if !found {
-			first, found = r, true
-		}
-		if unicode.IsSpace(r) {
-			return ' '
-		}
-		return -1
-	}, text)
-	return visible, first, found
 }

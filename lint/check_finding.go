@@ -2,6 +2,8 @@ package lint
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -37,4 +39,19 @@ func quote(text string) string {
 		return start + "..."
 	}
 	return start
+}
+
+// mostNames is the longest list of names in a message.
+const mostNames = 5
+
+// inWords lists the first few names as a sentence does.
+func inWords(names []string) string {
+	if len(names) > mostNames {
+		names = append(slices.Clip(names[:mostNames-1]), fmt.Sprint(len(names)-mostNames+1, " more"))
+	}
+	last := len(names) - 1
+	if last == 0 {
+		return names[0]
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
+// ignoreComment captures the codes that commas part, and then the words that follow.
 var ignoreComment = regexp.MustCompile(`(?i)#\s*robots-lint\s*:\s*ignore\b:?\s*((?:[\w-]+\s*,\s*)*[\w-]*)((?:\s+[\w-]+)*)`)
 
 // attemptedIgnore also matches the forms that other linters use, but no prose.
@@ -28,10 +29,11 @@ func (ig ignores) covers(f Finding) bool { return slices.Contains(ig.byLine[f.Li
 // readIgnores reads the comments, and reports those that name no code.
 func (c *checker) readIgnores() ignores {
 	ig := ignores{map[int][]Code{}, map[Code]bool{}}
-	var pending []Code
+	var pending []Code // These hold up to the next line that is not a comment.
 	for _, d := range c.lines {
 		for _, code := range c.codesIgnoredBy(d) {
-			if ig.anywhere[code] = true; !slices.Contains(pending, code) {
+			ig.anywhere[code] = true
+			if !slices.Contains(pending, code) {
 				pending = append(pending, code)
 			}
 		}

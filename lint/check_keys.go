@@ -47,10 +47,6 @@ func (c *checker) checkKey(d robots.Directive) {
 	}
 }
 
-func record(key, value, comment string) string {
-	return strings.TrimSpace(strings.TrimSpace(key+": "+value) + " " + comment)
-}
-
 // checkMistyped reports whether a line that means nothing is nearly a record.
 func (c *checker) checkMistyped(d robots.Directive) bool {
 	content, comment := cutComment(d.Text)
@@ -65,6 +61,7 @@ func (c *checker) checkMistyped(d robots.Directive) bool {
 		if !ok && isWebURL(value) && sitemapKey.MatchString(typed) {
 			key, ok = robots.KindSitemap.String(), true
 		}
+		// A URL or a word of prose is no misspelt Host.
 		if ok && !ascii.EqualFold(typed, "http") && !ascii.EqualFold(typed, "post") {
 			c.report(d, severityOf(key), Misspelt, "%s ignore %s; did you mean %q?", who, quote(typed), key).
 				Fix = record(key, value, comment)

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/lint/internal/analysis"
 )
 
@@ -36,10 +35,9 @@ func (c *checker) checkOutside(lines []robots.Directive) {
 // may be meant for another crawler, or would close or open the whole site.
 func (c *checker) adoption(lines []robots.Directive) Patch {
 	first := slices.IndexFunc(lines, needsGroup)
-	if first < 0 || slices.ContainsFunc(lines, func(d robots.Directive) bool {
-		return !isStandard(d) && !needsGroup(d) && d.Kind != robots.KindComment ||
-			isRule(d) && isWholeSite(d.Value)
-	}) {
+	mayNameCrawler := func(d robots.Directive) bool { return !isStandard(d) && !needsGroup(d) && d.Kind != robots.KindComment }
+	isForWholeSite := func(d robots.Directive) bool { return isRule(d) && isWholeSite(d.Value) }
+	if first < 0 || slices.ContainsFunc(lines, mayNameCrawler) || slices.ContainsFunc(lines, isForWholeSite) {
 		return nil
 	}
 	patch := Patch{{lines[first].Line, 1, []string{everyoneLine, lines[first].Text}}}
@@ -49,7 +47,8 @@ func (c *checker) adoption(lines []robots.Directive) Patch {
 	return patch
 }
 
-// isUnaddressed reports whether the file ends with a crawler's only User-agent lines.
+// isUnaddressed reports whether a crawler is named only at the end of the file,
+// with no record after it.
 func (c *checker) isUnaddressed(own *analysis.Crawler) bool {
 	return own.Line >= c.bareRun && c.bareRun != 0 && !c.outline.File.Truncated()
 }
@@ -73,11 +72,6 @@ func (c *checker) checkEmptyGroup() {
 	c.report(c.at(line), Warning, EmptyGroup, "no rule follows, so %s may fetch everything, whatever the rules for * say", inWords(names))
 }
 
-func needsGroup(d robots.Directive) bool {
-	return isRule(d) || d.Kind == robots.KindCrawlDelay ||
-		ascii.EqualFold(d.Key, "Request-rate") || ascii.EqualFold(d.Key, "Visit-time")
-}
-
 // checkBlankLines notes the first blank line that parts a group's own lines.
 func (c *checker) checkBlankLines(group []robots.Directive) {
 	blank, blanks, last := 0, 0, group[0]
@@ -85,12 +79,12 @@ func (c *checker) checkBlankLines(group []robots.Directive) {
 		if above := group[i].Line; blank == 0 && d.Line > above+1 {
 			blank, blanks = above+1, d.Line-above-1
 		}
-		if blank != 0 && (needsGroup(d) || d.Kind == robots.KindUserAgent && last.Kind == robots.KindUserAgent) {
+		if blank != 0 && (needsGroup(d) || isAgent(d) && isAgent(last)) {
 			c.report(d, Note, BlankLine, "this line is in the group of line %d, which older crawlers end at the blank line %d", d.Group, blank).
 				Patch = Patch{{Line: blank, Remove: blanks}}
 			return
 		}
-		if d.Kind == robots.KindUserAgent {
+		if isAgent(d) {
 			blank = 0
 		}
 		if d.Kind != robots.KindComment {

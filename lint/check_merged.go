@@ -19,14 +19,14 @@ func blocksOf(group []robots.Directive) (blocks [][]robots.Directive) {
 	}
 	open := false
 	for _, d := range group {
-		if d.Kind == robots.KindUserAgent {
+		if isAgent(d) {
 			if !open {
 				blocks = append(blocks, nil)
 			}
 			blocks[len(blocks)-1] = append(blocks[len(blocks)-1], d)
 		}
 		if d.Kind != robots.KindComment && d.Kind != robots.KindIgnored {
-			open = d.Kind == robots.KindUserAgent
+			open = isAgent(d)
 		}
 	}
 	return blocks
@@ -98,7 +98,7 @@ func (c *checker) rulesMeantFor(blocks []robots.Directive, inLastBlock map[strin
 		return []string{emptyRule}, true
 	}
 	if inLastBlock[agent.Everyone] {
-		group = 0
+		group = 0 // This group's rules are for "*", so they are copied too.
 	}
 	rules, ok := c.everyonesRules(group)
 	if rules == nil {

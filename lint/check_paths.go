@@ -69,9 +69,10 @@ func severalPaths(value string) []string {
 	}
 	paths := strings.Fields(value)
 	for i, path := range paths {
-		if paths[i] = strings.TrimRight(path, ",;"); !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "*.") {
+		if !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "*.") {
 			return nil
 		}
+		paths[i] = strings.TrimRight(path, ",;")
 	}
 	return paths
 }
@@ -135,31 +136,4 @@ func (c *checker) checkFragment(d robots.Directive) {
 		severity = Error
 	}
 	c.report(d, severity, Fragment, "# starts a comment, so the rule is for all of %s; crawlers never request a fragment", quote(d.Value))
-}
-
-var (
-	secretNames = []string{".env", ".htpasswd", ".ssh", ".aws", "id_rsa", "secret", "secrets"}
-	secretTypes = []string{".sql", ".sql.gz", ".bak", ".pem", ".env"}
-	// Pages about backups, such as /products/backup-software, are not backups.
-	backupName = regexp.MustCompile(`^[_.]?((db|sql|site|www|old|database)[-_]?)?backups?([-_.]?\d.*|[-_](db|old|files))?(\.(zip|tar|tgz|tar\.gz))?$`)
-)
-
-func (c *checker) checkSensitive(d robots.Directive) {
-	// A rule with a wildcard does not say where anything is.
-	path, _, _ := strings.Cut(strings.TrimRight(d.Value, "*$"), "?")
-	if d.Kind != robots.KindDisallow || strings.Contains(path, "*") {
-		return
-	}
-	for segment := range strings.SplitSeq(path, "/") {
-		if isSensitive(ascii.ToLower(segment)) {
-			c.report(d, Warning, SensitivePath, "anyone can read this file, so the rule advertises %s and does not protect it; require a login, or take it off the server", quote(segment))
-			return
-		}
-	}
-}
-
-func isSensitive(name string) bool {
-	return slices.Contains(secretNames, name) || strings.HasPrefix(name, ".env.") ||
-		slices.ContainsFunc(secretTypes, func(ending string) bool { return strings.HasSuffix(name, ending) }) ||
-		strings.Contains(name, "backup") && backupName.MatchString(name)
 }

@@ -53,15 +53,14 @@ func (c *checker) checkPreferences() {
 	}
 }
 
-func mayFetchSome(p *analysis.Policy) bool { return isLetIn(p) || p.Compile() && len(openings(p)) > 0 }
-
 var saysNo = regexp.MustCompile(`(?i)=\W*no?\b`)
 
 func (c *checker) reportMissed(own *analysis.Crawler, general []robots.Directive) {
 	severity := Note // To miss a yes costs nothing.
 	var lines []string
 	for _, d := range general[:min(len(general), maxCopied)] {
-		if lines = append(lines, record(d.Key, d.Value, "")); saysNo.MatchString(d.Value) {
+		lines = append(lines, record(d.Key, d.Value, ""))
+		if saysNo.MatchString(d.Value) {
 			severity = Warning
 		}
 	}
@@ -113,12 +112,13 @@ func setApart(group []robots.Directive) (stray []robots.Directive) {
 	apart, hasRule := false, false
 	for i, d := range group[1:] {
 		afterBlank := d.Line > group[i].Line+1
-		if apart = apart || afterBlank || d.Kind == robots.KindSitemap; isAgent(d) || needsGroup(d) {
-			hasRule = hasRule || needsGroup(d)
-			if apart, stray = false, nil; afterBlank && !isAgent(d) && isAgent(group[i]) {
-				return nil // The file is double-spaced, so a blank line sets nothing apart.
-			}
-		} else if apart && hasRule && isPreference(d) {
+		apart = apart || afterBlank || d.Kind == robots.KindSitemap
+		switch {
+		case needsGroup(d) && afterBlank && isAgent(group[i]):
+			return nil // The file is double-spaced, so a blank line sets nothing apart.
+		case isAgent(d) || needsGroup(d):
+			apart, stray, hasRule = false, nil, hasRule || needsGroup(d)
+		case apart && hasRule && isPreference(d):
 			stray = append(stray, d)
 		}
 	}

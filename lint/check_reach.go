@@ -1,16 +1,13 @@
 package lint
 
-// Faults in what search engines and other well-known crawlers can reach.
+// What search engines can reach. Each such check finds the blocks for one engine
+// at a time, and reports a rule once for all the engines that it blocks.
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/lint/internal/analysis"
 )
 
@@ -37,22 +34,8 @@ func (a audience) String() string {
 	return inWords(names)
 }
 
-const mostNames = 5
-
-// inWords lists the first few names as a sentence does.
-func inWords(names []string) string {
-	if len(names) > mostNames {
-		names = append(slices.Clip(names[:mostNames-1]), fmt.Sprint(len(names)-mostNames+1, " more"))
-	}
-	last := len(names) - 1
-	if last == 0 {
-		return names[0]
-	}
-	return strings.Join(names[:last], ", ") + " and " + names[last]
-}
-
-// forEachBlock calls report once for each rule that find returns for a search
-// engine or for everyone else, with all for whom it did.
+// forEachBlock calls find for each search engine and for everyone else. It then
+// calls report once for each line that was found, with all whom it concerns.
 func (c *checker) forEachBlock(find func(name string, p *analysis.Policy) []block, report func(block, audience)) {
 	var blocks []block
 	audiences := map[int]audience{}
@@ -99,57 +82,17 @@ func isShutOut(p *analysis.Policy) bool {
 	return homeBlocked && !isLetIn(p)
 }
 
-func (c *checker) checkReach() {
-	c.forEachBlock(findShutOut, c.reportShutOut)
-	c.forEachBlock(findBlockedAssets, c.reportBlockedAssets)
-	c.forEachBlock(c.findBlockedSitemaps, c.reportBlockedSitemap)
-}
-
-// homePageExtras matches what a site that shows only its home page also leaves open.
-var homePageExtras = regexp.MustCompile(`(?i)^/(\$|\?|(index|default)\.\w+\$?$|favicon|sitemap|\.well-known|[\w-]+\.(txt|xml)\$?$)`)
-
 // openings returns the Allow rules that beat p's blanket rule.
 func openings(p *analysis.Policy) []*analysis.Entry {
 	blanket := p.Blanket()
 	return slices.DeleteFunc(slices.Clone(p.Entries()), func(e *analysis.Entry) bool { return !e.Allow || !e.Outranks(blanket) })
 }
 
-func findShutOut(_ string, p *analysis.Policy) []block {
-	if isLetIn(p) {
-		return nil
-	}
-	b, blocked := blockOf(p, "/")
-	if !blocked && !slices.ContainsFunc(openings(p), func(e *analysis.Entry) bool { return !homePageExtras.MatchString(e.Pattern) }) {
-		b, blocked = blockOf(p, "/page")
-	}
-	if b.line = p.Blanket().Line; !blocked {
-		return nil
-	}
-	return []block{b}
-}
+// mayFetchSome reports whether p leaves anything open.
+func mayFetchSome(p *analysis.Policy) bool { return isLetIn(p) || p.Compile() && len(openings(p)) > 0 }
 
-func (c *checker) reportShutOut(b block, who audience) {
-	severity, but := Warning, ""
-	if b.url != "/" {
-		but = ", but for its home page"
-	} else if len(openings(who.policy)) > 0 {
-		but = ", but for what Allow rules open"
-	}
-	if b.url == "/" && who.hasEngine() {
-		severity = Error
-	}
-	f := c.report(c.at(b.line), severity, BlocksEverything,
-		`the rule shuts %v out of the site%s%s; if that is meant, write "# robots-lint: ignore %s" above it`, who, but, c.sharedGroupHint(b.line, who), BlocksEverything)
-	f.Agent, f.URL = who.names[0], b.url
-}
-
-// sharedGroupHint points to the User-agent line that brings who under the rule on
-// a line, if the rule stands under another name. That line may be the real mistake.
-func (c *checker) sharedGroupHint(line int, who audience) string {
-	group, own := c.groups[c.at(line).Group], c.outline.Lookup(who.names[0])
-	d, _, ok := firstName(group, func(name string) bool { return ascii.EqualFold(name, own.Name) })
-	if !ok || !slices.ContainsFunc(group, func(later robots.Directive) bool { return isAgent(later) && later.Line > d.Line }) {
-		return ""
-	}
-	return fmt.Sprintf(", as line %d puts %s in its group", d.Line, own.Name)
+func (c *checker) checkReach() {
+	c.forEachBlock(findShutOut, c.reportShutOut)
+	c.forEachBlock(findBlockedAssets, c.reportBlockedAssets)
+	c.forEachBlock(c.findBlockedSitemaps, c.reportBlockedSitemap)
 }

@@ -1,6 +1,7 @@
 package lint
 
-// A sitemap is a URL like any other, so a rule may keep search engines from it.
+// Faults in Sitemap lines. A sitemap is a URL like any other, so besides being
+// wrong it may be blocked by a rule.
 
 import (
 	"cmp"
@@ -12,6 +13,20 @@ import (
 	"github.com/robots/robots/internal/urlpath"
 	"github.com/robots/robots/lint/internal/analysis"
 )
+
+func (c *checker) checkSitemap(d robots.Directive) {
+	urls := strings.Fields(strings.ReplaceAll(d.Value, ", ", " "))
+	switch {
+	case d.Value == "":
+		c.report(d, Warning, BadValue, "the Sitemap line has no URL")
+	case !isWebURL(d.Value):
+		c.report(d, Error, BadValue, "a Sitemap must be an absolute URL, such as https://example.com/sitemap.xml")
+	case len(urls) > 1 && isWebURL(urls[1]):
+		c.report(d, Error, BadValue, "a Sitemap line holds one URL; give each its own line").Fix = withValues(d, urls...)
+	case isLocalhost(hostOf(d.Value)) && !isLocalhost(c.host):
+		c.report(d, Error, BadValue, "no crawler can reach a sitemap on %s; give the site's public URL", quote(hostOf(d.Value)))
+	}
+}
 
 func (c *checker) findBlockedSitemaps(name string, p *analysis.Policy) (blocks []block) {
 	if name == agent.Everyone || isShutOut(p) {
@@ -40,7 +55,8 @@ func (c *checker) ownSitemaps() []robots.Directive {
 	for _, d := range c.lines {
 		if d.Kind == robots.KindSitemap && isWebURL(d.Value) {
 			host := hostOf(d.Value)
-			if byHost[host] = append(byHost[host], d); len(byHost[host]) > len(byHost[own]) && !fileHost.MatchString(host) {
+			byHost[host] = append(byHost[host], d)
+			if len(byHost[host]) > len(byHost[own]) && !fileHost.MatchString(host) {
 				own = host
 			}
 		}

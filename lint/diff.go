@@ -2,11 +2,8 @@ package lint
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/crawlers"
 	"github.com/robots/robots/lint/internal/analysis"
@@ -46,7 +43,8 @@ func Diff(before, after []byte) *Report {
 	if _, agents := gather(names, func(name string) bool { return d.compare(name).unfinished }); agents != nil {
 		report.Unfinished = agents[0]
 	}
-	if (d.old.Partial() || d.new.Partial() || records.unfinished()) && !slices.Contains(report.Unfinished, agent.Everyone) {
+	missedNames := d.old.Partial() || d.new.Partial() || records.unfinished()
+	if missedNames && !slices.Contains(report.Unfinished, agent.Everyone) {
 		report.Unfinished = slices.Insert(report.Unfinished, 0, agent.Everyone)
 	}
 
@@ -75,8 +73,8 @@ func gather[Result comparable](names []*analysis.Crawler, resultOf func(name str
 	return results, agents
 }
 
-// exceptions returns the well-known crawlers that no file names and that "*" does
-// not speak for, if it is among agents.
+// exceptions returns, if "*" is among agents, the well-known crawlers that no file
+// names and that have another result than "*".
 func exceptions[Result comparable](names []*analysis.Crawler, agents []string, resultOf func(name string) Result) (except []string) {
 	if agents[0] != agent.Everyone {
 		return nil
@@ -108,12 +106,6 @@ type differ struct {
 	lookups  map[string][2]*analysis.Crawler
 	outcomes map[[2]*analysis.Policy]outcome
 	accesses map[string]*Access // by their text without lines
-}
-
-// An outcome is the result of comparing two policies.
-type outcome struct {
-	access     *Access // shared by all outcomes with the same changes; nil for none
-	unfinished bool
 }
 
 func newDiffer(before, after []byte) *differ {
@@ -185,7 +177,8 @@ func (d *differ) lookupIn(o *analysis.Outline, name string) *analysis.Crawler {
 	return c
 }
 
-// delays returns an agent's old and new delay, or zero if they are equal.
+// delays returns an agent's old and new delay. It returns zero if they are equal,
+// or if the agent ignores delays and neither file names it.
 func (d *differ) delays(name string) [2]Delay {
 	if known(name).Has(crawlers.IgnoresDelay) && d.old.Named(name) == nil && d.new.Named(name) == nil {
 		return [2]Delay{}
@@ -196,92 +189,4 @@ func (d *differ) delays(name string) [2]Delay {
 		return [2]Delay{}
 	}
 	return delays
-}
-
-// compare compares the rules for a name.
-func (d *differ) compare(name string) outcome {
-	was, is := d.lookup(name)
-	before, after := was.Policy, is.Policy
-	if d.meanings.Same(before, after) {
-		return outcome{}
-	}
-	key := [2]*analysis.Policy{before, after}
-	result, ok := d.outcomes[key]
-	if !ok {
-		result.access = d.share(describe(before, after))
-		result.unfinished = d.work.Exhausted()
-		d.outcomes[key] = result
-	}
-	return result
-}
-
-// describe lists the changes between two policies.
-func describe(before, after *analysis.Policy) *Access {
-	blocked, allowed := analysis.Compare(after, before), analysis.Compare(before, after)
-	access := new(Access)
-	for _, w := range blocked.Witnesses {
-		access.Changes = append(access.Changes, Change{w.URL, false, cite(w.Allow), cite(w.Block)})
-	}
-	for _, w := range allowed.Witnesses {
-		access.Changes = append(access.Changes, Change{w.URL, true, cite(w.Block), cite(w.Allow)})
-	}
-	for _, rule := range slices.Concat(blocked.UnprovenAllows, allowed.UnprovenBlocks) {
-		access.Unproven = append(access.Unproven, Edit{false, cite(rule)})
-	}
-	for _, rule := range slices.Concat(blocked.UnprovenBlocks, allowed.UnprovenAllows) {
-		access.Unproven = append(access.Unproven, Edit{true, cite(rule)})
-	}
-	return access
-}
-
-func cite(rule robots.Rule) Citation {
-	if rule.Line == 0 {
-		return Citation{}
-	}
-	return Citation{rule.String(), []int{rule.Line}}
-}
-
-// share returns the one Access that stands for all that differ from a only in
-// their lines, and adds a's lines to it. It returns nil if a is empty.
-func (d *differ) share(a *Access) *Access {
-	var text []string
-	for _, c := range a.Changes {
-		text = append(text, c.URL, c.Old.Rule, c.New.Rule)
-	}
-	for _, e := range a.Unproven {
-		text = append(text, fmt.Sprint(e.Added), e.Rule)
-	}
-	if text == nil {
-		return nil
-	}
-	key := strings.Join(text, "\n")
-	shared := d.accesses[key]
-	if shared == nil {
-		d.accesses[key] = a
-		return a
-	}
-	more := a.citations()
-	for i, c := range shared.citations() {
-		c.Lines = append(c.Lines, more[i].Lines...)
-	}
-	return shared
-}
-
-// tidy sorts the lines that share has added.
-func (a *Access) tidy() {
-	for _, c := range a.citations() {
-		slices.Sort(c.Lines)
-		c.Lines = slices.Compact(c.Lines)
-	}
-}
-
-func (a *Access) citations() []*Citation {
-	var all []*Citation
-	for i := range a.Changes {
-		all = append(all, &a.Changes[i].Old, &a.Changes[i].New)
-	}
-	for i := range a.Unproven {
-		all = append(all, &a.Unproven[i].Citation)
-	}
-	return all
 }

@@ -44,7 +44,8 @@ func newRecordIndex(f *robots.File) *recordIndex {
 	x := &recordIndex{file: f, agentLines: map[int]robots.Directive{}, byRun: map[int][]otherRecord{}, refusals: map[int][]otherRecord{}}
 	for d := range f.Directives() {
 		if d.Kind == robots.KindUserAgent {
-			x.agentLines[d.Line], x.scanSteps = d, max(x.scanSteps, len(d.Value)/bytesPerRecordStep)
+			x.agentLines[d.Line] = d
+			x.scanSteps = max(x.scanSteps, len(d.Value)/bytesPerRecordStep)
 		}
 		if d.Kind != robots.KindOther {
 			continue
@@ -55,7 +56,8 @@ func newRecordIndex(f *robots.File) *recordIndex {
 			x.wholeFile = append(x.wholeFile, r)
 			continue
 		}
-		if x.byRun[d.Run] = append(x.byRun[d.Run], r); refuses {
+		x.byRun[d.Run] = append(x.byRun[d.Run], r)
+		if refuses {
 			x.refusals[d.Group] = append(x.refusals[d.Group], r)
 		}
 	}
@@ -74,11 +76,13 @@ func recordMeaning(key, value string) (meaning string, refuses bool) {
 	if strings.HasPrefix(value, "/") || strings.HasPrefix(value, "*") {
 		path = agent.FirstWord(value)
 	}
+	// Without its path the record speaks for every URL, so one question gets its labels.
 	alone := robots.ParseBytes([]byte("User-agent: *\n" + key + ":" + value[len(path):]))
 	statements, _ := ext.NewPreferences(alone).Statements("/", nil)
 	var labels []string
 	for _, s := range statements {
-		labels, refuses = append(labels, fmt.Sprint(s.Use, "=", s.Value, " ", s.Answer)), refuses || s.Answer == ext.No
+		labels = append(labels, fmt.Sprint(s.Use, "=", s.Value, " ", s.Answer))
+		refuses = refuses || s.Answer == ext.No
 	}
 	if ext.Check(key, value) == nil {
 		slices.Sort(labels)
@@ -87,7 +91,7 @@ func recordMeaning(key, value string) (meaning string, refuses bool) {
 	return meaning, refuses
 }
 
-// places returns the runs and the groups that a crawler obeys.
+// places returns the runs whose records speak to a crawler, and the groups whose refusals do.
 func (x *recordIndex) places(name string) (runs, groups []int) {
 	habits := known(name)
 	if habits.Ignores(agent.Everyone) && habits.Group(x.file).Agent() == "" {

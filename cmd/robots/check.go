@@ -53,7 +53,8 @@ be judged, or whose robots.txt is unreachable, is never the wanted one.
 			if err := checkURLArguments(con, args); err != nil {
 				return err
 			}
-			if c.out = bufio.NewWriterSize(c.progress, 64<<10); *asJSON {
+			c.out = bufio.NewWriterSize(c.progress, 64<<10)
+			if *asJSON {
 				c.json = newJSONLines[checkResult](c.out)
 			}
 			if err := c.load(ctx, file.path, crawlers); err != nil {
@@ -98,10 +99,13 @@ func (c *checker) load(ctx context.Context, path string, crawlers []audit.Crawle
 		}
 		if file != nil {
 			j.group = crawler.Group(file)
-		} else if j.sites = audit.NewSites(c.con.client, crawler); i == 0 {
-			j.sites.Fetched = func(url string, body []byte) {
-				c.progress.erase()
-				warnOfMistakes(c.con, url, body)
+		} else {
+			j.sites = audit.NewSites(c.con.client, crawler)
+			if i == 0 { // Each crawler fetches the file, and one warning is enough.
+				j.sites.Fetched = func(url string, body []byte) {
+					c.progress.erase()
+					warnOfMistakes(c.con, url, body)
+				}
 			}
 		}
 		if habits := crawler.Habits(); habits != "" {
@@ -111,9 +115,6 @@ func (c *checker) load(ctx context.Context, path string, crawlers []audit.Crawle
 	}
 	return nil
 }
-
-// longRun is the number of verdicts from which totals are printed: about a screenful.
-const longRun = 20
 
 func (c *checker) run(ctx context.Context, urls iter.Seq2[audit.Target, error]) error {
 	defer c.progress.erase()
@@ -128,9 +129,10 @@ func (c *checker) run(ctx context.Context, urls iter.Seq2[audit.Target, error]) 
 			result := checkResult{Agent: j.agent}
 			if j.group != nil {
 				result.Verdict = audit.Judge(j.group, target.URL)
-			} else if err := c.out.Flush(); err != nil { // A fetch may take a while.
-				return err
 			} else {
+				if err := c.out.Flush(); err != nil { // A fetch may take a while.
+					return err
+				}
 				result.Verdict, result.Robots = j.sites.Judge(ctx, target)
 			}
 			totals.add(result.Outcome, c.want)
@@ -145,7 +147,8 @@ func (c *checker) run(ctx context.Context, urls iter.Seq2[audit.Target, error]) 
 	if err := c.out.Flush(); err != nil {
 		return err
 	}
-	if c.progress.erase(); totals.urls*len(c.judges) >= longRun || c.onlyUnwanted {
+	c.progress.erase()
+	if totals.urls*len(c.judges) >= longRun || c.onlyUnwanted {
 		c.con.warn("%s", totals.text(len(c.judges)))
 	}
 	if totals.unwanted > 0 {

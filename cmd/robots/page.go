@@ -4,7 +4,6 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"io"
 	"net/url"
 	"strings"
 
@@ -70,22 +69,17 @@ func parsePageURLs(args []string) (urls []*url.URL, err error) {
 }
 
 func reportPages(ctx context.Context, con *console, crawlers []audit.Crawler, urls []*url.URL, options audit.PageOptions, asJSON bool) (outcome error) {
-	total, unread, gap := len(crawlers)*len(urls), 0, ""
+	out := pagePrinter{con: con, asJSON: asJSON}
+	total, unread := len(crawlers)*len(urls), 0
 	for _, crawler := range crawlers {
 		sites := audit.NewSites(con.client, crawler)
 		for _, u := range urls {
 			report, failure := sites.Page(ctx, u, options)
 			if failure == nil {
-				var err error
-				if asJSON {
-					err = newJSONLines[audit.PageReport](con.stdout).write(report)
-				} else {
-					_, err = io.WriteString(con.stdout, gap+pageText(con, report))
-				}
-				if err != nil {
+				if err := out.print(report); err != nil {
 					return err
 				}
-				failure, gap = report.Unread, "\n"
+				failure = report.Unread
 			}
 			switch {
 			case failure != nil && total == 1:
@@ -102,42 +96,4 @@ func reportPages(ctx context.Context, con *console, crawlers []audit.Crawler, ur
 		return fmt.Errorf("could not read %d of %d", unread, total)
 	}
 	return outcome
-}
-
-func pageText(con *console, r audit.PageReport) string {
-	var out strings.Builder
-	status := "not fetched"
-	if r.Status != 0 {
-		status = fmt.Sprint("status ", r.Status)
-	}
-	fmt.Fprintf(&out, "%s for %s (%s)\n", con.paint(bold, harmless(r.URL)), harmless(r.Agent), status)
-	for _, url := range r.RedirectedFrom {
-		fmt.Fprintf(&out, "  redirected from %s\n", harmless(url))
-	}
-	printFinding(&out, con, "fetch", r.Fetch)
-	printFinding(&out, con, "index", r.Index)
-	printFinding(&out, con, "follow", r.Follow)
-	printFinding(&out, con, "train", r.Train)
-	printFinding(&out, con, "ai-input", r.AIInput)
-	for _, note := range r.Notes {
-		fmt.Fprintf(&out, "\n%s [%s]\n", harmless(note.Message), note.Code)
-	}
-	return out.String()
-}
-
-var answerColours = map[audit.Answer]colour{audit.Yes: green, audit.No: red, audit.Unknown: yellow}
-
-func printFinding(out *strings.Builder, con *console, question string, f audit.Finding) {
-	fmt.Fprintf(out, "  %-8s %s", question, con.paint(answerColours[f.Answer], string(f.Answer)))
-	gap := strings.Repeat(" ", max(1, 5-len(f.Answer)))
-	for _, source := range f.Sources {
-		place := string(source.From)
-		if source.Line > 0 {
-			place += fmt.Sprint(" line ", source.Line)
-		}
-		// A tag may span lines.
-		fmt.Fprintf(out, "%s%s: %s", gap, place, harmless(strings.Join(strings.Fields(source.Text), " ")))
-		gap = "\n" + strings.Repeat(" ", 16)
-	}
-	out.WriteByte('\n')
 }

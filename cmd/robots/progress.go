@@ -10,7 +10,7 @@ import (
 // standard output, so that it can erase that line before anything is printed.
 type progress struct {
 	con     *console
-	last    time.Time // when the terminal last showed a sign of life
+	last    time.Time // when the count was last shown, or the run began
 	isShown bool
 }
 

@@ -56,15 +56,6 @@ func Origins(texts ...string) (origins []string) {
 	return slices.Compact(origins)
 }
 
-// originOf returns a key for u's scheme, host and port, or "" if it has none.
-func originOf(u *url.URL) string {
-	home, err := fetch.Locate(u)
-	if err != nil {
-		return ""
-	}
-	return home.String()
-}
-
 func (l login) RoundTrip(req *http.Request) (*http.Response, error) {
 	if l.origins[originOf(req.URL)] {
 		req = req.Clone(req.Context())

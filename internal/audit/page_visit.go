@@ -66,12 +66,14 @@ func (v *visit) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if h.isDraft = v.Draft != nil && home.String() == originOf(v.hops[0].url); h.isDraft {
+	h.isDraft = v.Draft != nil && home.String() == originOf(v.hops[0].url)
+	if h.isDraft {
 		h.site = &Site{Found: true, file: v.Draft, group: v.sites.crawler.Group(v.Draft)}
 	} else {
 		h.site = v.sites.site(fetch.WithGuard(req.Context(), guard), home.String())
 	}
-	switch h.decision = h.site.group.ExplainURL(req.URL); {
+	h.decision = h.site.group.ExplainURL(req.URL)
+	switch {
 	case h.decision.Reason.Refused():
 		return nil, errors.New(h.decision.Reason.String())
 	case h.isBlocked() && !v.Owner:
@@ -81,7 +83,7 @@ func (v *visit) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 // Page fetches a page as the crawler, and reports what it may be used for. It
-// fails if the page gave no answer that robots.txt does not explain.
+// fails if the page gives no answer, but not if robots.txt keeps the crawler from it.
 func (s *Sites) Page(ctx context.Context, u *url.URL, options PageOptions) (PageReport, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, pageTimeout, fmt.Errorf("no complete answer within %v", pageTimeout))
 	defer cancel()
@@ -108,7 +110,8 @@ func (v *visit) read(resp *http.Response) {
 	var body io.Reader
 	var seen bytes.Buffer
 	if resp != nil {
-		if v.status = resp.StatusCode; v.status/100 == 2 {
+		v.status = resp.StatusCode
+		if v.status/100 == 2 {
 			header, body = resp.Header, io.TeeReader(resp.Body, &seen)
 		} else if !v.isGone() { // What an error page asks is not what the page asks.
 			v.unread = fmt.Errorf("the page answered with status %d", v.status)

@@ -34,8 +34,8 @@ type Sites struct {
 	size    int
 }
 
-// The sites are forgotten when their files come to maxSitesSize bytes, each
-// counted as siteSize more than it has.
+// All sites are forgotten when they come to maxSitesSize bytes. Each counts as
+// its file's size plus siteSize.
 const (
 	maxSitesSize = 32 << 20
 	siteSize     = 1 << 10
@@ -57,7 +57,8 @@ func (s *Sites) site(ctx context.Context, home string) *Site {
 	} else if s.Fetched != nil {
 		s.Fetched(home, result.Body)
 	}
-	if s.size += len(result.Body) + siteSize; s.size > maxSitesSize {
+	s.size += len(result.Body) + siteSize
+	if s.size > maxSitesSize {
 		clear(s.byURL)
 		s.size = 0
 	}

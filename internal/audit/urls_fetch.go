@@ -104,16 +104,17 @@ func (w *walk) fetch(ctx context.Context, address string, depth int) error {
 	if err != nil {
 		return fetch.ErrMalformedURL
 	}
-	if _, err := fetch.Locate(u); err != nil {
+	home, err := fetch.Locate(u)
+	if err != nil {
 		return err
 	}
 	// The whole file is read first, so that slow verdicts cannot time the download out.
-	body, err := w.download(guardListed(ctx, w.lister, originOf(u)), fetch.WithoutUser(u))
+	body, err := w.download(guardListed(ctx, w.lister, home.String()), fetch.WithoutUser(u))
 	if err != nil {
 		return err
 	}
 	if depth > 0 && w.lister == "" { // What a server lists is no longer the owner's choice.
-		w.lister = originOf(u)
+		w.lister = home.String()
 		defer func() { w.lister = "" }()
 	}
 	return w.read(ctx, bytes.NewReader(body), depth)
@@ -135,28 +136,4 @@ func (w *walk) download(ctx context.Context, u *url.URL) ([]byte, error) {
 		return nil, errTooLarge
 	}
 	return body, err
-}
-
-// get follows redirects. Its errors quote no URL, which could hold a password.
-func get(ctx context.Context, transport http.RoundTripper, u *url.URL) (*http.Response, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
-	if err != nil {
-		return nil, fetch.ErrMalformedURL
-	}
-	resp, err := (&http.Client{Transport: locationChecker{transport}}).Do(req)
-	return resp, errors.Unwrap(err)
-}
-
-// A locationChecker refuses a malformed redirect, which http.Client would quote.
-type locationChecker struct{ next http.RoundTripper }
-
-func (l locationChecker) RoundTrip(req *http.Request) (*http.Response, error) {
-	resp, err := l.next.RoundTrip(req)
-	if err == nil && resp.StatusCode/100 == 3 {
-		if _, err := req.URL.Parse(resp.Header.Get("Location")); err != nil {
-			resp.Body.Close()
-			return nil, errors.New("it redirects to a malformed URL")
-		}
-	}
-	return resp, err
 }

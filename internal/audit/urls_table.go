@@ -124,15 +124,17 @@ func findLayout(sample string) (layout, error) {
 		}
 		splits = append(splits, s)
 	}
-	if header, ok := splits[0].header(); ok {
+	if header, ok := splits[0].header(); ok { // A header of one cell starts a list.
 		return layout{headerLine: header.line}, nil
 	}
-	// The delimiter that ends the first URL soonest is the likeliest, but a tab is sure.
+	return layoutWithoutHeader(splits)
+}
+
+// layoutWithoutHeader goes by the data alone. A tab is a sure delimiter. Of the
+// others, the likeliest is the one that ends the first URL soonest.
+func layoutWithoutHeader(splits []split) (layout, error) {
 	splits = slices.DeleteFunc(splits, func(s split) bool { return len(s.data) == 0 || len(s.data[0].cells) == 1 })
-	if len(splits) == 0 {
-		return layout{}, nil
-	}
-	if splits[0].delimiter == '\t' {
+	if len(splits) > 0 && splits[0].delimiter == '\t' {
 		return splits[0].layout(row{})
 	}
 	splits = slices.DeleteFunc(splits, split.isPartOfURLs)
@@ -162,8 +164,8 @@ func (s split) isPartOfURLs() bool {
 	return !s.hasSureCells() && slices.ContainsFunc(s.data, func(r row) bool { return len(r.cells) == 1 })
 }
 
-// hasEvenRows reports whether several rows have as many cells, and not as
-// parameters or coordinates have: "/a;id=1" and "/?ids=1,2" are whole URLs.
+// hasEvenRows reports whether there are several rows, all with the same number of
+// cells. Parameters and coordinates do not count: "/a;id=1" and "/?ids=1,2" are whole URLs.
 func (s split) hasEvenRows() bool {
 	return len(s.data) > 1 &&
 		!slices.ContainsFunc(s.data, func(r row) bool { return len(r.cells) != len(s.data[0].cells) }) &&
@@ -230,8 +232,11 @@ func (l layout) readTable(text io.Reader, yield func(string) bool) error {
 			return fmt.Errorf("line %d has more cells than the header; put quotes around a cell that holds %q", line, l.delimiter)
 		}
 		url := trim(cells[l.column])
-		if err := checkEncoding(url, line); err != nil || url != "" && !yield(url) {
+		if err := checkEncoding(url, line); err != nil {
 			return err
+		}
+		if url != "" && !yield(url) {
+			return nil
 		}
 	}
 }

@@ -39,16 +39,12 @@ func Names(value string) (names []string) {
 	return names
 }
 
-// products yields as much of each item of a value as a name can hold, and the name
-// that it was written for. All of a Mozilla header is written for one crawler.
+// products yields the product that starts each item of a value, and the name that
+// the item was written for: "FooBot*/1.0" yields "FooBot*" and "FooBot".
 func products(value string) iter.Seq2[string, string] {
 	return func(yield func(product, own string) bool) {
-		value, sender := agent.PlainHyphens(value), ""
-		if ascii.HasPrefixFold(value, "Mozilla/") {
-			if names := agent.AppendNames(nil, value); len(names) > 0 && !strings.Contains(names[0], ",") && isItem(names[0], value) {
-				sender = withoutMarks(names[0])
-			}
-		}
+		value := agent.PlainHyphens(value)
+		sender := senderOf(value)
 		for item := range agent.Items(value) {
 			item, _, _ = strings.Cut(item, ",")
 			product := agent.Product(item)
@@ -62,9 +58,19 @@ func products(value string) iter.Seq2[string, string] {
 	}
 }
 
-func isItem(name, value string) bool {
-	n := agent.NewName(name)
-	return n.In(value) && agent.FirstWord(name) != agent.Everyone
+// senderOf returns the one crawler that all of a Mozilla header was written for, or "".
+func senderOf(value string) string {
+	if !ascii.HasPrefixFold(value, "Mozilla/") {
+		return ""
+	}
+	names := agent.AppendNames(nil, value)
+	if len(names) == 0 || strings.Contains(names[0], ",") || agent.FirstWord(names[0]) == agent.Everyone {
+		return ""
+	}
+	if name := agent.NewName(names[0]); !name.In(value) {
+		return ""
+	}
+	return withoutMarks(names[0])
 }
 
 // withoutMarks drops what owners put after a name, as in "FooBot*".
@@ -82,10 +88,13 @@ func (o *Outline) addNames(value string) {
 			if o.Partial() {
 				break
 			}
-			if name := product[:end]; name != "" && name != own && (next >= utf8.RuneSelf || !ascii.IsToken(byte(next))) {
-				if o.implied += len(name) + len(own); name == strings.TrimSpace(name) {
-					o.addName(name, own)
-				}
+			name, endsWord := product[:end], next >= utf8.RuneSelf || !ascii.IsToken(byte(next))
+			if !endsWord || name == "" || name == own {
+				continue
+			}
+			o.implied += len(name) + len(own)
+			if name == strings.TrimSpace(name) {
+				o.addName(name, own)
 			}
 		}
 	}
@@ -93,11 +102,12 @@ func (o *Outline) addNames(value string) {
 
 // addName lists a name, which within implies unless that is empty.
 func (o *Outline) addName(name, within string) {
-	known := len(o.byName)
+	isListed := o.byName[agent.Fold(name)] != nil
 	switch c := o.Named(name); {
-	case len(o.byName) > known:
+	case c == nil:
+	case !isListed:
 		c.Within, o.Crawlers = within, append(o.Crawlers, c)
-	case c != nil && within == "":
+	case within == "":
 		c.Within = ""
 	}
 }

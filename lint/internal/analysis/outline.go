@@ -139,6 +139,7 @@ func (o *Outline) newCrawler(name string, places []int) *Crawler {
 	return c
 }
 
+// appendNew appends item unless it is the last of list already.
 func appendNew[T comparable](list []T, item T) []T {
 	if len(list) > 0 && list[len(list)-1] == item {
 		return list

@@ -84,7 +84,8 @@ func (p *Policy) HasRuleOutside(line int) bool {
 	return slices.ContainsFunc(p.Groups, func(g *Group) bool { return g.HasRule && g.Line != line })
 }
 
-// Blocks yields URLs that p blocks by one of entries, each with the rule's line.
+// Blocks yields an example URL and a line for each Disallow among entries that
+// decides its example in p.
 func (p *Policy) Blocks(entries []*Entry) iter.Seq2[string, int] {
 	return func(yield func(url string, line int) bool) {
 		for _, e := range entries {

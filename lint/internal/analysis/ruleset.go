@@ -9,10 +9,10 @@ import (
 	"github.com/robots/robots"
 )
 
-// An Entry is one shape of one rule.
+// An Entry is one shape of one rule. A rule such as "*/a" has two; see shapesOf.
 type Entry struct {
 	robots.Rule
-	length int
+	length int // as Rule.Length gives it
 	shape  shape
 	prefix string // shape.prefix()
 	plain  bool   // shape.plain()

@@ -33,7 +33,7 @@ func Compare(blocker, allower *Policy) Difference {
 	if blocker.work.Exhausted() || !blocker.Compile() || !allower.Compile() {
 		return Difference{}
 	}
-	s := findWitnesses(blocker, allower, blocker.work)
+	s := findWitnesses(blocker, allower)
 	slices.SortFunc(s.witnesses, func(a, b Witness) int { return cmp.Compare(a.URL, b.URL) })
 	return Difference{s.witnesses, s.unproven(blocker), s.unproven(allower)}
 }
@@ -51,12 +51,12 @@ type search struct {
 }
 
 // findWitnesses searches two compiled policies.
-func findWitnesses(blocker, allower *Policy, work *Budget) *search {
+func findWitnesses(blocker, allower *Policy) *search {
 	s := &search{
-		blocker: blocker, allower: allower, changed: map[*Entry]bool{}, work: work,
+		blocker: blocker, allower: allower, changed: map[*Entry]bool{}, work: blocker.work,
 		seen: map[[2]int]bool{}, shown: map[ruleID]bool{}, doubted: map[ruleID]bool{},
 	}
-	work.spend(4 * (len(blocker.entries) + len(allower.entries)))
+	s.work.spend(4 * (len(blocker.entries) + len(allower.entries)))
 	blocks, allows := blocker.set.without(allower.set), allower.set.without(blocker.set)
 	for _, e := range slices.Concat(blocks, allows) {
 		s.changed[e] = true
@@ -74,7 +74,7 @@ func findWitnesses(blocker, allower *Policy, work *Budget) *search {
 	return s
 }
 
-// pairUp tries a rule that the other side lacks against the opposite rules there.
+// pairUp tries a changed rule against the other side's rules with the opposite verdict.
 func (s *search) pairUp(changed *Entry, others *ruleSet) {
 	for _, other := range others.near(changed) {
 		if other.Allow == changed.Allow || s.work.Exhausted() {

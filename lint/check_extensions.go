@@ -1,6 +1,6 @@
 package lint
 
-// Near misses of the labels of Content-Signal and Content-Usage, such as ai-training.
+// Faults in the records that are not standard, such as Noindex or Content-Signal.
 
 import (
 	"cmp"
@@ -14,9 +14,18 @@ import (
 	"github.com/robots/robots/internal/spell"
 )
 
+func (c *checker) checkExtension(d robots.Directive) {
+	if ascii.EqualFold(d.Key, "Noindex") {
+		c.report(d, Error, Noindex, "Google and Bing ignore Noindex in robots.txt; use a robots meta tag or an X-Robots-Tag header, on a page that may be crawled")
+	} else if err := ext.Check(d.Key, d.Value); !c.checkLabels(d) && err != nil {
+		c.report(d, Error, BadValue, "crawlers may skip this value: %v", err)
+	}
+}
+
 var label = regexp.MustCompile(`(?:^|[\s,;])([\w.-]+)\s*=`)
 
-// checkLabels reports whether a preference has a label that is nearly a defined one.
+// checkLabels reports whether a preference has a label that is nearly a defined
+// one, such as ai-training.
 func (c *checker) checkLabels(d robots.Directive) bool {
 	defined := ext.Labels(d.Key)
 	if defined == nil {
@@ -47,8 +56,9 @@ func nearestLabel(typed string, defined []string) (string, bool) {
 	}
 	words := sortedWords(typed)
 	for _, known := range defined {
-		isNear := spell.Within(1, words, sortedWords(known)) || spell.Within(1, typed, known)
-		if len(known) > len("use") && isNear || words == "train" && strings.Contains(known, "train") {
+		// Too many words are one typo away from a label of three letters.
+		isNear := len(known) > 3 && (spell.Within(1, words, sortedWords(known)) || spell.Within(1, typed, known))
+		if isNear || words == "train" && strings.Contains(known, "train") {
 			return known, true
 		}
 	}

@@ -1,0 +1,58 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/ascii"
+)
+
+// What the checks ask of a line, and how they write one.
+
+func isAgent(d robots.Directive) bool { return d.Kind == robots.KindUserAgent }
+
+func isRule(d robots.Directive) bool {
+	return d.Kind == robots.KindAllow || d.Kind == robots.KindDisallow
+}
+
+// isStandard reports whether d is one of the records that package robots acts on.
+func isStandard(d robots.Directive) bool {
+	return d.Kind != robots.KindIgnored && d.Kind != robots.KindComment && d.Kind != robots.KindOther
+}
+
+// isInstruction reports whether d is a record that speaks to the agents above it.
+func isInstruction(d robots.Directive) bool {
+	return isRule(d) || d.Kind == robots.KindCrawlDelay || d.Kind == robots.KindOther
+}
+
+// needsGroup reports whether d has an effect only below a User-agent line.
+func needsGroup(d robots.Directive) bool {
+	return isRule(d) || d.Kind == robots.KindCrawlDelay ||
+		ascii.EqualFold(d.Key, "Request-rate") || ascii.EqualFold(d.Key, "Visit-time")
+}
+
+// isWholeSite reports whether a rule's value is "/" or another way to write it, or "/$".
+func isWholeSite(value string) bool { return value != "" && strings.Trim(value, "/*$") == "" }
+
+// cutComment splits a line before its #.
+func cutComment(text string) (content, comment string) {
+	if i := strings.IndexByte(text, '#'); i >= 0 {
+		return text[:i], text[i:]
+	}
+	return text, ""
+}
+
+// record returns a line. Its value and its comment may be empty.
+func record(key, value, comment string) string {
+	return strings.TrimSpace(strings.TrimSpace(key+": "+value) + " " + comment)
+}
+
+// withValues returns d's line once for each of values. The first keeps the comment.
+func withValues(d robots.Directive, values ...string) string {
+	_, comment := cutComment(d.Text)
+	lines := make([]string, len(values))
+	for i, value := range values {
+		lines[i], comment = record(d.Kind.String(), value, comment), ""
+	}
+	return strings.Join(lines, "\n")
+}
