@@ -197,6 +197,7 @@ func (x fix) followsInNewGroup(name string) bool {
 }
 
 func TestFixesOnSeededFiles(t *testing.T) {
+	skipUnderRace(t)
 	agents := []string{
 		"User-agent: *", "User-agent: *", "User-agent: Googlebot", "User-agent: bingbot", "User-agent: GPTBot", "User-agent: a",
 		"User-agent: b", "User-agent: a, Bingbot", "User-agent: GTPBot", "User-agent: Claude\u2011User", "User-agnet: a", `User-agent: "b"`,

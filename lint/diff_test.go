@@ -104,6 +104,7 @@ func hostile(t *testing.T, name string) []byte {
 }
 
 func TestPlainRulesFitTheBudget(t *testing.T) {
+	skipUnderRace(t)
 	src := hostile(t, "dense rules")
 	report := Diff(src, bytes.ReplaceAll(src, []byte("/z"), []byte("/y")))
 	if want := 2 * strings.Count(string(src), "Allow"); report.Unfinished != nil || len(report.Access[0].Changes) != want {
@@ -112,6 +113,7 @@ func TestPlainRulesFitTheBudget(t *testing.T) {
 }
 
 func TestListsFitTheBudget(t *testing.T) {
+	skipUnderRace(t)
 	for name, want := range map[string]int{"listed names": 100_000, "one name listed": 1} {
 		src := hostile(t, name)
 		report := Diff(src, bytes.Replace(src, []byte("/z"), []byte("/y"), 1))
@@ -138,6 +140,7 @@ func TestDiffListsEachName(t *testing.T) {
 }
 
 func TestRunningOutIsReported(t *testing.T) {
+	skipUnderRace(t)
 	for _, name := range []string{"long wildcards", "many words"} {
 		src := hostile(t, name)
 		if !slices.ContainsFunc(Check(src), func(f Finding) bool { return f.Code == Incomplete }) {
@@ -173,6 +176,7 @@ func FuzzDiff(f *testing.F) {
 // TestDiffOfKnownCrawlers holds what Diff says of each known crawler, by name or
 // through "*", to the verdicts that the table gives.
 func TestDiffOfKnownCrawlers(t *testing.T) {
+	skipUnderRace(t)
 	r := rand.New(rand.NewPCG(5, 6))
 	file := func() (text []byte) {
 		for range r.IntN(4) {

@@ -32,6 +32,7 @@ func withLine(src []byte, line string) []byte {
 }
 
 func TestOneLineFitsTheBudget(t *testing.T) {
+	skipUnderRace(t)
 	plain, mixed := catalogue(room, noWildcards), catalogue(room, 10)
 	for _, test := range []struct {
 		src  []byte

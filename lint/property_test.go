@@ -77,6 +77,7 @@ func (w world) randomEdit(r *rand.Rand) (before, after []string) {
 func join(lines []string) []byte { return []byte(strings.Join(lines, "\n")) }
 
 func TestDiffAgainstBruteForce(t *testing.T) {
+	skipUnderRace(t)
 	for _, w := range worlds {
 		t.Run(w.name, func(t *testing.T) {
 			r, urls := rand.New(rand.NewPCG(1, 2)), w.urls()
@@ -148,6 +149,7 @@ func confirm(before, after []byte, report *Report) error {
 }
 
 func TestDiffAgentsAgainstBruteForce(t *testing.T) {
+	skipUnderRace(t)
 	r, w := rand.New(rand.NewPCG(3, 4)), worlds[0]
 	urls := world{url: w.url, depth: 3}.urls()
 	line := func() string {
@@ -202,6 +204,7 @@ func faresAlike(src []byte, a, b string) bool {
 }
 
 func TestNoEffectAgainstBruteForce(t *testing.T) {
+	skipUnderRace(t)
 	for _, w := range worlds {
 		r, urls, found := rand.New(rand.NewPCG(5, 6)), w.urls(), 0
 		for range propertyRuns / 2 {

@@ -48,6 +48,7 @@ func sharedFolder(t *testing.T) string {
 // TestRealFiles checks each example and each fix, and that to drop one
 // rule from a real file seldom leaves Diff in doubt.
 func TestRealFiles(t *testing.T) {
+	skipUnderRace(t)
 	paths, _ := filepath.Glob(filepath.Join(sharedFolder(t), "corpus", "files", "*"))
 	r := rand.New(rand.NewPCG(7, 8))
 	var edits, same, doubted int
