@@ -98,6 +98,9 @@ func runAudit(ctx context.Context, con *console, arg string, paths []string, wan
 	if err != nil {
 		return nil, err
 	}
+	if warning := audit.OtherSites(src.name, paths); warning != "" {
+		con.warn("%s", warning)
+	}
 	r := &auditReport{name: src.name, want: want}
 	if !r.isTest() {
 		r.entries, err = audit.Audit(file, audit.Everyone(file), paths)

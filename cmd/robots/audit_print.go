@@ -94,11 +94,7 @@ func printPreferences(w io.Writer, con *console, entries []audit.Entry) {
 		fmt.Fprintln(w, con.paint(bold, "AI preferences"))
 	}
 	for _, a := range audiences {
-		audience := "every crawler above"
-		if a.Groups != nil {
-			audience = "group " + inert(sourceExcerpt(strings.Join(a.Groups, ", ")))
-		}
-		fmt.Fprintf(w, "  line %d: %s (for %s)\n", a.Line, inert(sourceExcerpt(a.Text)), audience)
+		fmt.Fprintln(w, " ", harmless(a.String()))
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"flag"
-	"fmt"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/audit"
@@ -65,12 +64,10 @@ func compareSources(ctx context.Context, con *console, args []string, urlsPath s
 	}
 	var bodies [2][]byte
 	for i, arg := range args {
-		src, err := readSource(ctx, con, arg)
+		src, err := readOpenSource(ctx, con, arg)
 		switch {
 		case err != nil:
 			return nil, err
-		case src.closed != nil:
-			return nil, fmt.Errorf("%s: %w", src.name, src.closed)
 		case src.response != nil && src.response.Status/100 != 2:
 			con.warn("%s", src.summary())
 		case diffUnreadable(src.body):

@@ -148,9 +148,11 @@ func (a *agentFlags) crawlers() ([]audit.Crawler, error) {
 		return nil, usageError("give several crawlers in one -agent, or one crawler and its fallbacks in several, but not both")
 	}
 	for _, given := range slices.Concat(names, fallbacks) {
-		switch err := cmp.Or(audit.CheckOneCrawler(given), agent.Check(given)); {
+		switch listed, err := audit.ListedTokens(given), agent.Check(given); {
 		case strings.TrimSpace(given) == "":
 			return nil, usageError("-agent is empty")
+		case listed != nil:
+			return nil, usageError(fmt.Sprintf("-agent %q: it names several crawlers; to judge each, write -agent %s", given, strings.Join(listed, ",")))
 		case errors.Is(err, agent.ErrNotBare):
 			return nil, usageError(fmt.Sprintf("-agent %q is not a crawler's name; give it bare, as in -agent Googlebot", given))
 		case err != nil:

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/url"
 	"os"
@@ -21,7 +20,7 @@ import (
 // A source is a robots.txt that an argument names: a file, a URL or "-".
 type source struct {
 	name     string         // fit to show: a URL has no user info
-	body     []byte         // at most robots.MaxSize+1 bytes
+	body     []byte         // at most one byte past the size limit
 	response *lint.Response // nil unless it was fetched
 	closed   error          // why crawlers keep off the site, if the status says so
 }
@@ -47,18 +46,24 @@ func readSource(ctx context.Context, con *console, arg string) (source, error) {
 		defer file.Close()
 		name, reader = arg, file
 	}
-	body, err := io.ReadAll(io.LimitReader(reader, robots.MaxSize+1))
+	body, err := fetch.ReadFile(reader, con.client.MaxFileSize)
 	return source{name: name, body: body}, err
+}
+
+// readOpenSource is readSource for a command that needs rules, of which a closed site has none.
+func readOpenSource(ctx context.Context, con *console, arg string) (source, error) {
+	src, err := readSource(ctx, con, arg)
+	if err == nil && src.closed != nil {
+		err = fmt.Errorf("%s: %w", src.name, src.closed)
+	}
+	return src, err
 }
 
 // readRules reads a robots.txt to judge by, and warns of what makes it doubtful.
 func readRules(ctx context.Context, con *console, arg string) (source, *robots.File, error) {
-	src, err := readSource(ctx, con, arg)
+	src, err := readOpenSource(ctx, con, arg)
 	if err != nil {
 		return src, nil, err
-	}
-	if src.closed != nil {
-		return src, nil, fmt.Errorf("%s: %w", src.name, src.closed)
 	}
 	if src.response != nil {
 		con.warn("%s", src.summary())

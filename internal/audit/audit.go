@@ -22,6 +22,7 @@ type Entry struct {
 
 	Group     string `json:"group,omitempty"` // the name that chose its group; empty if none applies
 	GroupLine int    `json:"group_line,omitempty"`
+	Groups    []int  `json:"-"` // the first line of each group that it obeys
 
 	Site        Extent       `json:"site,omitzero"`      // if no URLs were given
 	Verdicts    []Verdict    `json:"verdicts,omitempty"` // otherwise; their Group is empty
@@ -118,11 +119,9 @@ type standing struct {
 }
 
 func newAuditor(f *robots.File, urls []string) *auditor {
-	a := &auditor{file: f, urls: urls, lines: map[int]robots.Directive{}, standings: map[string]*standing{}, preferences: map[string][]Preference{}, inGroup: map[int]bool{}}
+	a := &auditor{file: f, urls: urls, lines: agentLines(f), standings: map[string]*standing{}, preferences: map[string][]Preference{}, inGroup: map[int]bool{}}
 	for d := range f.Directives() {
-		if d.Kind == robots.KindUserAgent {
-			a.lines[d.Line] = d
-		} else if d.Kind == robots.KindOther {
+		if d.Kind == robots.KindOther {
 			a.inGroup[d.Line] = d.Group != 0
 		}
 		a.records++
@@ -140,19 +139,35 @@ func (a *auditor) entry(c Crawler) Entry {
 	if e.Group, lines = c.groupLines(a.file); len(lines) > 0 {
 		e.GroupLine = lines[0]
 	}
-	var groups, runs []int
-	for _, line := range lines {
-		groups, runs = append(groups, a.lines[line].Group), append(runs, a.lines[line].Run)
-	}
+	var runs []int
+	e.Groups, runs = placesOf(lines, a.lines)
 	a.work += len(lines)
-	key := fmt.Sprint(slices.Compact(groups))
+	key := fmt.Sprint(e.Groups)
 	if a.standings[key] == nil {
 		a.standings[key] = a.judge(c.Group(a.file))
 	}
 	e.standing = a.standings[key]
 	e.Site, e.Verdicts = e.standing.site, e.standing.verdicts
-	e.Preferences = a.preferencesOf(c, slices.Compact(runs))
+	e.Preferences = a.preferencesOf(c, runs)
 	return e
+}
+
+func agentLines(f *robots.File) map[int]robots.Directive {
+	lines := map[int]robots.Directive{}
+	for d := range f.Directives() {
+		if d.Kind == robots.KindUserAgent {
+			lines[d.Line] = d
+		}
+	}
+	return lines
+}
+
+// placesOf returns the groups and the runs that some User-agent lines stand in.
+func placesOf(lines []int, directives map[int]robots.Directive) (groups, runs []int) {
+	for _, line := range lines {
+		groups, runs = append(groups, directives[line].Group), append(runs, directives[line].Run)
+	}
+	return slices.Compact(groups), slices.Compact(runs)
 }
 
 // groupLines returns the name that chooses c's group, and the lines that name it.
@@ -189,32 +204,6 @@ func (a *auditor) judge(group *robots.Group) *standing {
 	}
 	s.gist = gist.String()
 	return s
-}
-
-// A Row is some crawlers of one purpose that fare alike, though perhaps by
-// different lines. They all have their own groups, or all the same one.
-type Row []Entry
-
-// Rows gathers entries, and keeps their order.
-func Rows(entries []Entry) []Row {
-	type likeness struct {
-		purpose, group, gist string
-		mayIgnoreFile        bool
-	}
-	var rows []Row
-	index := map[likeness]int{}
-	for _, e := range entries {
-		key := likeness{e.Purpose, e.Group, e.standing.gist, e.MayIgnoreFile}
-		if e.HasOwnGroup() {
-			key.group = "\n" // No name holds this.
-		}
-		i, ok := index[key]
-		if !ok {
-			i, index[key], rows = len(rows), len(rows), append(rows, nil)
-		}
-		rows[i] = append(rows[i], e)
-	}
-	return rows
 }
 
 // HasOwnGroup reports whether the file names the crawler itself.

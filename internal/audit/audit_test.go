@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -53,6 +54,37 @@ func TestTooMuchWork(t *testing.T) {
 	f := parse(shared.String() + own.String() + strings.ReplaceAll(shared.String(), "\n", "\nAllow: /x\n"))
 	if _, err := Audit(f, Everyone(f), []string{"/"}); err != errTooMuchWork {
 		t.Errorf("got %v", err)
+	}
+	if _, err := CompareURLs(f, parse(""), []string{"/"}); err != errTooMuchWork {
+		t.Errorf("comparing: got %v", err)
+	}
+}
+
+func TestCompareURLsPassesOverUnchangedGroups(t *testing.T) {
+	var groups strings.Builder
+	urls := make([]string, 3000)
+	for i := range urls {
+		fmt.Fprintf(&groups, "User-agent: b%d\nDisallow: /%[1]d/\n", i)
+		urls[i] = fmt.Sprintf("/%d/", i)
+	}
+	shifts, err := CompareURLs(parse(groups.String()), parse("User-agent: b7\nDisallow: /8/\n"+groups.String()), urls)
+	if want := []Shift{{Agents: []string{"b7"}, Lost: []string{"/8/"}}}; err != nil || !reflect.DeepEqual(shifts, want) {
+		t.Errorf("got %v, %v; want %v", shifts, err, want)
+	}
+}
+
+func TestOtherSites(t *testing.T) {
+	urls := []string{"/a", "https://a.example/", "https://A.example:443/b", "http://a.example/", "https://b.example/"}
+	for home, want := range map[string]string{
+		"robots.txt":                   "https://a.example/robots.txt does not govern 2 ",
+		"https://b.example/robots.txt": "https://b.example/robots.txt does not govern 3 ",
+	} {
+		if got := OtherSites(home, urls); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %q, want %q first", home, got, want)
+		}
+	}
+	if got := OtherSites("robots.txt", urls[:3]); got != "" {
+		t.Errorf("one site: got %q", got)
 	}
 }
 

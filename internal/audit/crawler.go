@@ -63,10 +63,9 @@ func SplitNames(list string) []string {
 	return names
 }
 
-// CheckOneCrawler reports a name that is a list of known crawlers which [SplitNames]
-// does not split, such as "GPTBot ClaudeBot". Only the first would be judged.
-func CheckOneCrawler(name string) error {
-	var tokens []string
+// ListedTokens returns the known crawlers of a list that [SplitNames] does not
+// split, such as "GPTBot ClaudeBot", or nil if name is no such list.
+func ListedTokens(name string) (tokens []string) {
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune(" \t\n,;|", r) }) {
 		token, _, _ := strings.Cut(word, "/")
 		known, ok := crawlers.Lookup(token)
@@ -77,10 +76,10 @@ func CheckOneCrawler(name string) error {
 			tokens = append(tokens, known.Token)
 		}
 	}
-	if len(tokens) > 1 {
-		return errors.New("it names several crawlers; to judge each, write -agent " + strings.Join(tokens, ","))
+	if len(tokens) == 1 {
+		return nil
 	}
-	return nil
+	return tokens
 }
 
 // CheckFallback reports why a crawler cannot fall back to another's group. Who

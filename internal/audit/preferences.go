@@ -84,6 +84,15 @@ type Audience struct {
 	Groups []string // the names that chose their groups; nil if it speaks to all
 }
 
+// String returns, for example, "line 2: Content-Signal: ai-train=no (for group *)".
+func (a Audience) String() string {
+	who := "every crawler above"
+	if a.Groups != nil {
+		who = "group " + Excerpt(strings.Join(a.Groups, ", "))
+	}
+	return fmt.Sprintf("line %d: %s (for %s)", a.Line, Excerpt(a.Text), who)
+}
+
 // Audiences returns the preferences of some entries, each once and in file order.
 func Audiences(entries []Entry) (audiences []Audience) {
 	groups := map[Preference][]string{}

@@ -48,12 +48,38 @@ func Judge(group *robots.Group, url string) Verdict {
 	return v
 }
 
+// Refusal reports whether no file can judge a URL, with the verdict that says why.
+func Refusal(url string) (Verdict, bool) {
+	v := Judge(noRules, url)
+	return v, v.Outcome == Refused
+}
+
+var noRules = new(robots.Group)
+
 // checkURLs reports the first of urls that no file can judge.
 func checkURLs(urls []string) error {
 	for _, url := range urls {
-		if v := Judge(new(robots.Group), url); v.Outcome == Refused {
+		if v, refused := Refusal(url); refused {
 			return fmt.Errorf("%s: %s", v.URL, v.Reason)
 		}
 	}
 	return nil
+}
+
+// OtherSites warns of the urls that the robots.txt at home does not govern, or
+// returns "". If home is no URL, the site of the first whole URL stands in for it.
+func OtherSites(home string, urls []string) string {
+	home, _ = robots.Locate(home)
+	others := 0
+	for _, url := range urls {
+		if location, err := robots.Locate(url); err == nil && home == "" {
+			home = location
+		} else if err == nil && location != home {
+			others++
+		}
+	}
+	if others == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s does not govern %d of the URLs, as each scheme and host has a file of its own; they are judged as if it did", home, others)
 }

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"compress/gzip"
 	"compress/zlib"
 	"errors"
@@ -37,7 +38,7 @@ var otherCodings = strings.Fields("aes128gcm br compress dcb dcz exi pack200-gzi
 // readBody refuses bytes that are still compressed: they hold no rules, so they
 // would allow everything. Servers also send labels that are no coding, such as
 // "utf-8" or "none". Those are ignored if the body is text.
-func readBody(body io.Reader, header http.Header) ([]byte, error) {
+func readBody(body io.Reader, header http.Header, limit int64) ([]byte, error) {
 	var coding, oddLabel string
 	for label := range listItems(header, "Content-Encoding") {
 		switch known := decompressors[label] != nil; {
@@ -49,7 +50,7 @@ func readBody(body io.Reader, header http.Header) ([]byte, error) {
 			oddLabel = label
 		}
 	}
-	text, err := decompress(body, coding)
+	text, err := decompress(body, coding, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -66,15 +67,15 @@ func unsupportedCoding(label string) error {
 	return fmt.Errorf("unsupported Content-Encoding %.40q", label)
 }
 
-func decompress(body io.Reader, coding string) ([]byte, error) {
+func decompress(body io.Reader, coding string, limit int64) ([]byte, error) {
 	if coding == "" {
-		return readFile(body)
+		return ReadFile(body, limit)
 	}
 	input := &io.LimitedReader{R: body, N: maxCompressedSize + 1}
 	var text []byte
 	output, err := decompressors[coding](input)
 	if err == nil {
-		text, err = readFile(output)
+		text, err = ReadFile(output, limit)
 	} else if err == io.EOF { // Servers label empty bodies too.
 		return nil, nil
 	}
@@ -84,8 +85,11 @@ func decompress(body io.Reader, coding string) ([]byte, error) {
 	return text, err
 }
 
-// readFile reads one byte past the limit, which tells the parser that the file goes on.
-func readFile(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, robots.MaxSize+1)) }
+// ReadFile reads one byte past a limit, which tells the parser that the file goes
+// on. A limit of 0 is robots.MaxSize.
+func ReadFile(r io.Reader, limit int64) ([]byte, error) {
+	return io.ReadAll(io.LimitReader(r, cmp.Or(limit, robots.MaxSize)+1))
+}
 
 // A body that is not needed is read all the same if it is small and prompt,
 // since HTTP/1 can reuse a connection only then.

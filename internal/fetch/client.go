@@ -23,6 +23,8 @@ type Client struct {
 	PublicOnly bool
 	// Timeout, if positive, bounds each request from sending to the end of its body.
 	Timeout time.Duration
+	// MaxFileSize replaces robots.MaxSize in [Client.Robots], for an editor that needs the whole file.
+	MaxFileSize int64
 }
 
 // RoundTrip sends one request, unless the guard refuses it. It makes a Client

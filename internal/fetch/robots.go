@@ -18,7 +18,7 @@ type Result struct {
 	Hops     []Hop         // every request that was answered, in order
 	Header   http.Header   // of the final response; nil if the redirects led to none
 	Found    bool          // the status means [Found], and the body was read
-	Body     []byte        // decompressed; at most robots.MaxSize+1 bytes
+	Body     []byte        // decompressed; at most one byte past the size limit
 	Lifetime time.Duration // how long the answer lasts: the least that any hop allows
 	Guard    Guard         // for the URLs that the file lists
 }
@@ -55,7 +55,7 @@ func (c Client) Robots(ctx context.Context, rawURL string) (Result, error) {
 		return result, nil
 	}
 	if err == nil {
-		err = result.read(resp)
+		err = result.read(resp, c.MaxFileSize)
 	}
 	if err != nil && ctx.Err() != nil {
 		return result, context.Cause(ctx)
@@ -70,16 +70,16 @@ func Read(resp *http.Response) (Result, error) {
 		resp = &http.Response{StatusCode: resp.StatusCode, Header: resp.Header, Body: http.NoBody}
 	}
 	result := Result{Lifetime: lifetime(resp.Header)}
-	err := result.read(resp)
+	err := result.read(resp, 0)
 	return result, err
 }
 
-func (r *Result) read(resp *http.Response) error {
+func (r *Result) read(resp *http.Response, limit int64) error {
 	r.Header = resp.Header
 	meaning := MeaningOf(resp.StatusCode)
 	if meaning == Found {
 		defer resp.Body.Close()
-		text, err := readBody(resp.Body, resp.Header)
+		text, err := readBody(resp.Body, resp.Header, limit)
 		if err != nil {
 			return fmt.Errorf("reading the body: %w", err)
 		}

@@ -1,0 +1,52 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/audit"
+)
+
+const maxAgentSize = 1 << 10
+
+type agentsQuestion struct {
+	Agents []string `json:"agents"`
+	Typed  string   `json:"typed"` // some names, or one header
+}
+
+// addAgents returns the owner's crawlers, with those that were just typed.
+func addAgents(q agentsQuestion) ([]string, error) {
+	names := audit.ListedTokens(q.Typed)
+	if names == nil {
+		names = audit.SplitNames(strings.TrimSpace(q.Typed))
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	for _, name := range names {
+		if len(q.Agents) <= maxOwnAgents && !slices.Contains(q.Agents, name) {
+			q.Agents = append(q.Agents, name)
+		}
+	}
+	if len(names) == 0 {
+		return nil, agent.ErrNoName
+	}
+	_, err := ownCrawlers(q.Agents)
+	return q.Agents, err
+}
+
+func ownCrawlers(agents []string) (own []audit.Crawler, err error) {
+	if len(agents) > maxOwnAgents {
+		return nil, fmt.Errorf("you can add %d crawlers at most", maxOwnAgents)
+	}
+	for _, name := range agents {
+		if len(name) > maxAgentSize {
+			return nil, fmt.Errorf("a crawler's name or header can have %d bytes at most", maxAgentSize)
+		}
+		if err := agent.Check(name); err != nil {
+			return nil, fmt.Errorf("%q: %w", name, err)
+		}
+		own = append(own, audit.NewCrawler(name))
+	}
+	return own, nil
+}

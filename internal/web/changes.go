@@ -1,0 +1,76 @@
+package web
+
+import (
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/audit"
+	"github.com/robots/robots/lint"
+)
+
+// These bound an answer, since a new draft may differ in every rule for every name.
+const (
+	mostPassages = 30
+	mostItems    = 20
+)
+
+type changesQuestion struct {
+	draft
+	URLs string `json:"urls"`
+}
+
+type changesAnswer struct {
+	Total    int       `json:"total"` // the items of all passages, shown or not
+	Passages []passage `json:"passages,omitempty"`
+	More     int       `json:"more"`
+	Habits   []string  `json:"habits,omitempty"`
+
+	Shifts    []shift `json:"shifts,omitempty"`
+	URLsError string  `json:"urlsError,omitempty"` // why the owner's URLs could not be compared
+}
+
+type passage struct {
+	audit.Passage
+	More int `json:"more"`
+}
+
+type shift struct {
+	audit.Shift
+	LostCount   int `json:"lostCount"`
+	GainedCount int `json:"gainedCount"`
+}
+
+func (s Source) changes(q changesQuestion) (*changesAnswer, error) {
+	file, err := q.bytes()
+	if err != nil {
+		return nil, err
+	}
+	report := lint.Diff(s.Body, file)
+	answer := &changesAnswer{Habits: audit.ExplainHabits(report)}
+	for _, p := range audit.Describe(report) {
+		answer.Total += len(p.Items)
+		var more int
+		p.Items, more = first(p.Items, mostItems)
+		answer.Passages = append(answer.Passages, passage{p, more})
+	}
+	answer.Passages, answer.More = first(answer.Passages, mostPassages)
+	if !report.Same() {
+		if answer.Shifts, err = compareURLs(s.Body, file, q.URLs); err != nil {
+			answer.URLsError = err.Error()
+		}
+	}
+	return answer, nil
+}
+
+func compareURLs(before, after []byte, box string) (shifts []shift, err error) {
+	urls, _, err := readBox(box)
+	if urls == nil {
+		return nil, err
+	}
+	all, err := audit.CompareURLs(robots.ParseBytes(before), robots.ParseBytes(after), urls)
+	all, _ = first(all, mostPassages)
+	for _, s := range all {
+		lost, _ := first(s.Lost, mostItems)
+		gained, _ := first(s.Gained, mostItems)
+		shifts = append(shifts, shift{audit.Shift{Agents: s.Agents, Lost: lost, Gained: gained}, len(s.Lost), len(s.Gained)})
+	}
+	return shifts, err
+}

@@ -1,0 +1,47 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/robots/robots/lint"
+)
+
+// mostFindings bounds an answer, since a large file may have one on every line.
+const mostFindings = 1000
+
+type findingsAnswer struct {
+	Findings []lint.Finding        `json:"findings,omitempty"` // the gravest first
+	Totals   map[lint.Severity]int `json:"totals"`
+}
+
+var severities = []lint.Severity{lint.Error, lint.Warning, lint.Note}
+
+func (s Source) findings(d draft) (findingsAnswer, error) {
+	file, err := d.bytes()
+	if err != nil {
+		return findingsAnswer{}, err
+	}
+	// The address tells lint which host the file is for. How it is served is no matter of the draft's.
+	served := lint.Response{URL: s.address(), Status: http.StatusOK, Body: file}
+	findings := slices.DeleteFunc(served.Check(), func(f lint.Finding) bool { return f.Line == 0 })
+	slices.SortStableFunc(findings, func(a, b lint.Finding) int {
+		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
+	})
+	answer := findingsAnswer{Totals: map[lint.Severity]int{}}
+	answer.Findings, _ = first(findings, mostFindings)
+	for _, f := range findings {
+		answer.Totals[f.Severity]++
+	}
+	return answer, nil
+}
+
+type fixQuestion struct {
+	draft
+	Patch lint.Patch `json:"patch"`
+}
+
+func fix(q fixQuestion) (draft, error) {
+	file, err := q.bytes()
+	return draft{string(q.Patch.Apply(file))}, err
+}

@@ -1,0 +1,245 @@
+package web
+
+// The grid has a row for the crawlers of one purpose that obey the same lines, and
+// a column for each URL. Every URL is judged and counted, but only a page of them
+// is sent, so an answer stays small however many there are.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/audit"
+	"github.com/robots/robots/internal/fetch"
+)
+
+const (
+	pageSize = 20
+
+	// These bound lists that a file or the box can make as long as it likes.
+	mostOtherNames  = 50
+	mostRefusals    = 3
+	mostPreferences = 20
+)
+
+// ownPurpose heads the crawlers that the owner has added.
+const ownPurpose = "yours"
+
+type gridQuestion struct {
+	draft
+	URLs   string   `json:"urls"`
+	Agents []string `json:"agents"`
+
+	Find       string `json:"find"`       // Show only the URLs that hold this,
+	BlockedFor string `json:"blockedFor"` // and only those that this crawler may not fetch.
+	Page       int    `json:"page"`       // counted from 0
+}
+
+type gridAnswer struct {
+	Total    int      `json:"total"` // With no URLs, each row has one cell, for the whole site.
+	Matching int      `json:"matching"`
+	Page     int      `json:"page"`
+	PageSize int      `json:"pageSize"`
+	Columns  []column `json:"columns,omitempty"`
+	Rows     []row    `json:"rows"`
+
+	Refusals    []string `json:"refusals,omitempty"`
+	Notes       []string `json:"notes,omitempty"`
+	Preferences []string `json:"preferences,omitempty"`
+}
+
+type column struct {
+	URL   string `json:"url"`
+	Label string `json:"label"`
+}
+
+type row struct {
+	Purpose       string   `json:"purpose"`
+	Agents        []string `json:"agents"`
+	Habits        []string `json:"habits,omitempty"`
+	MayIgnoreFile bool     `json:"mayIgnoreFile"`
+	Group         string   `json:"group"`           // in words
+	Spans         [][2]int `json:"spans,omitempty"` // the first and last line of each group
+	Blocked       int      `json:"blocked"`         // of all the URLs
+	Cells         []cell   `json:"cells,omitempty"`
+}
+
+type cell struct {
+	Verdict string `json:"verdict"` // "allowed" or "blocked", or an audit.Reach
+	Grounds string `json:"grounds"`
+	Line    int    `json:"line,omitempty"`
+}
+
+func (s Source) grid(q gridQuestion) (*gridAnswer, error) {
+	src, err := q.bytes()
+	if err != nil {
+		return nil, err
+	}
+	urls, refusals, err := readBox(q.URLs)
+	if err != nil {
+		return nil, err
+	}
+	own, err := ownCrawlers(q.Agents)
+	if err != nil {
+		return nil, err
+	}
+	file := robots.ParseBytes(src)
+	everyone, unlisted := listCrawlers(file)
+	entries, err := audit.Audit(file, slices.Concat(own, everyone), urls)
+	if err != nil {
+		return nil, err
+	}
+
+	answer := &gridAnswer{Total: len(urls), PageSize: pageSize}
+	var rows []audit.Row
+	for i, c := range own {
+		entries[i].Agent, entries[i].Purpose = c.Name, ownPurpose
+		rows = append(rows, entries[i:i+1])
+	}
+	rows = append(rows, audit.ExactRows(entries[len(own):])...)
+
+	matching := q.matching(urls, entries)
+	answer.Matching, answer.Page = len(matching), max(min(q.Page, (len(matching)-1)/pageSize), 0)
+	shown, _ := first(matching[answer.Page*pageSize:], pageSize)
+	otherSites := audit.OtherSites(s.address(), urls)
+	for _, i := range shown {
+		answer.Columns = append(answer.Columns, newColumn(urls[i], otherSites == ""))
+	}
+	ends := groupEnds(file)
+	for _, r := range rows {
+		answer.Rows = append(answer.Rows, newRow(r, shown, ends))
+	}
+
+	answer.Refusals, answer.Preferences = describeRefusals(refusals), describePreferences(entries)
+	if otherSites != "" {
+		answer.Notes = append(answer.Notes, otherSites)
+	}
+	if unlisted > 0 {
+		answer.Notes = append(answer.Notes, fmt.Sprintf("the grid leaves out %d of the file's other names; add one as your own to see it", unlisted))
+	}
+	return answer, nil
+}
+
+// listCrawlers is audit.Everyone with only the first of the file's other names.
+func listCrawlers(file *robots.File) (listed []audit.Crawler, unlisted int) {
+	all := audit.Everyone(file)
+	last := len(all) - 1 // This is "*".
+	listed, unlisted = first(all[:last], len(audit.Everyone())-1+mostOtherNames)
+	return append(listed, all[last]), unlisted
+}
+
+// matching returns the places of the URLs that q's filters let through.
+func (q gridQuestion) matching(urls []string, entries []audit.Entry) (places []int) {
+	who := slices.IndexFunc(entries, func(e audit.Entry) bool { return e.Agent == q.BlockedFor })
+	find := strings.TrimSpace(q.Find)
+	for i, url := range urls {
+		if (who < 0 || !entries[who].Verdicts[i].Allowed) && (find == "" || ascii.IndexFold(url, find) >= 0) {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+func newColumn(url string, oneSite bool) column {
+	url = fetch.HideUser(url)
+	label := url
+	if _, rest, _ := strings.Cut(url, "://"); oneSite && !strings.HasPrefix(url, "/") {
+		if i := strings.IndexAny(rest, "/?#"); i >= 0 {
+			label = rest[i:]
+		}
+	}
+	return column{url, audit.Excerpt(label)}
+}
+
+// groupEnds maps the first line of each group to that of its last record.
+func groupEnds(file *robots.File) map[int]int {
+	ends := map[int]int{}
+	for d := range file.Directives() {
+		if d.Kind != robots.KindComment && d.Kind != robots.KindIgnored && d.Kind != robots.KindSitemap {
+			ends[d.Group] = d.Line
+		}
+	}
+	return ends
+}
+
+func newRow(entries audit.Row, shown []int, groupEnds map[int]int) row {
+	e := entries[0]
+	r := row{Purpose: e.Purpose, MayIgnoreFile: e.MayIgnoreFile, Group: describeGroup(e)}
+	for _, member := range entries {
+		r.Agents = append(r.Agents, member.Agent)
+		if habits := audit.NewCrawler(member.Agent).Habits(); habits != "" && e.Purpose != audit.UnknownPurpose {
+			r.Habits = append(r.Habits, habits)
+		}
+	}
+	for _, start := range e.Groups {
+		r.Spans = append(r.Spans, [2]int{start, groupEnds[start]})
+	}
+	if e.Verdicts == nil {
+		r.Cells = []cell{siteCell(e.Site)}
+	}
+	for _, v := range e.Verdicts {
+		if !v.Allowed {
+			r.Blocked++
+		}
+	}
+	for _, i := range shown {
+		r.Cells = append(r.Cells, verdictCell(e.Verdicts[i]))
+	}
+	return r
+}
+
+func describeGroup(e audit.Entry) string {
+	switch {
+	case e.Group == "":
+		return "no group applies"
+	case e.HasOwnGroup():
+		return "own group"
+	}
+	return "group " + audit.Excerpt(e.Group)
+}
+
+func verdictCell(v audit.Verdict) cell {
+	c := cell{Verdict: "blocked", Grounds: v.Reason, Line: v.Line}
+	if v.Allowed {
+		c.Verdict = "allowed"
+	}
+	if v.Line > 0 {
+		c.Grounds = fmt.Sprintf("line %d: %s", v.Line, audit.Excerpt(v.Rule))
+	}
+	return c
+}
+
+func siteCell(site audit.Extent) cell {
+	c := cell{Verdict: string(site.Reach), Grounds: "no rule matches", Line: site.Line}
+	if site.Line > 0 {
+		c.Grounds = fmt.Sprintf("line %d: %s", site.Line, audit.Excerpt(site.Rule))
+	}
+	if site.Reach == audit.PartlyOpen && site.Rules > 1 {
+		c.Grounds += fmt.Sprintf(" and %d more", site.Rules-1)
+	}
+	return c
+}
+
+func describeRefusals(refusals []audit.Verdict) (lines []string) {
+	shown, more := first(refusals, mostRefusals)
+	for _, v := range shown {
+		lines = append(lines, fmt.Sprintf("%q is not judged: %s", audit.Excerpt(v.URL), v.Reason))
+	}
+	if more > 0 {
+		lines = append(lines, fmt.Sprintf("%d more are not judged", more))
+	}
+	return lines
+}
+
+func describePreferences(entries []audit.Entry) (lines []string) {
+	shown, more := first(audit.Audiences(entries), mostPreferences)
+	for _, a := range shown {
+		lines = append(lines, a.String())
+	}
+	if more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	return lines
+}

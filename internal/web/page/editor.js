@@ -1,0 +1,150 @@
+// The editor is a plain textarea. A layer over it draws the line numbers, the marks
+// and the findings, for the visible lines only. Lines do not wrap, so all have one height.
+
+import { byId, el, fill } from "./dom.js";
+import { History } from "./history.js";
+
+export class Editor {
+  #area = byId("draft");
+  #history = new History();
+  #text;
+  #lines;
+  #onChange;
+  #annotate = () => null;
+  #spans = [];
+  #decidingLine = 0;
+
+  constructor(text, onChange) {
+    this.#area.value = text;
+    this.#area.setSelectionRange(0, 0);
+    this.#text = this.#area.value;
+    this.#onChange = onChange;
+    this.#showHistory();
+
+    this.#area.addEventListener("input", (event) => {
+      if (this.#area.value === this.#text) return;
+      this.#history.record(this.#text, this.#area.value, /^(insertText|insertComposition|deleteContent)/.test(event.inputType));
+      this.#changed();
+    });
+    this.#area.addEventListener("beforeinput", (event) => {
+      if (!event.inputType.startsWith("history")) return;
+      event.preventDefault();
+      this.#travel(event.inputType === "historyUndo");
+    });
+    document.addEventListener("keydown", (event) => {
+      const key = event.key?.toLowerCase();
+      const inOtherBox = event.target !== this.#area && event.target.matches("textarea, input");
+      if (!(event.ctrlKey || event.metaKey) || event.altKey || inOtherBox || (key !== "z" && (key !== "y" || event.metaKey))) return;
+      event.preventDefault();
+      this.#travel(key === "z" && !event.shiftKey);
+    });
+    byId("undo").onclick = () => this.#travel(true);
+    byId("redo").onclick = () => this.#travel(false);
+    this.#area.addEventListener("scroll", () => this.#draw());
+    new ResizeObserver(() => this.#draw()).observe(this.#area);
+  }
+
+  get text() {
+    return this.#text;
+  }
+
+  get lines() {
+    return (this.#lines ??= this.#text.split("\n"));
+  }
+
+  // replace changes the text as one step that can be undone.
+  replace(text) {
+    if (text !== this.#text) this.#apply([this.#history.record(this.#text, text, false)]);
+  }
+
+  // annotate sets what stands beside each line: {severity, sign, nodes}, or null.
+  annotate(forLine) {
+    this.#annotate = forLine;
+    this.#draw();
+  }
+
+  // mark marks some groups, each given by its first and last line, and the line that decides.
+  mark(spans, decidingLine) {
+    this.#spans = spans;
+    this.#decidingLine = decidingLine;
+    this.#draw();
+  }
+
+  // reveal scrolls a line into the editor's view, if it is not there.
+  reveal(line) {
+    const { height, inset } = this.#metrics();
+    const top = inset + (line - 1) * height - this.#area.scrollTop;
+    if (top < 0 || top + height > this.#area.clientHeight) this.#area.scrollTop += top - this.#area.clientHeight / 2;
+  }
+
+  // goTo puts the caret at the start of a line.
+  goTo(line) {
+    const offset = this.lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+    this.#area.setSelectionRange(offset, offset);
+    this.#area.focus();
+    this.reveal(line);
+  }
+
+  #travel(back) {
+    this.#apply(back ? this.#history.undo() : this.#history.redo());
+  }
+
+  #apply(edits) {
+    if (edits.length === 0) return;
+    const text = edits.reduce((text, e) => text.slice(0, e.start) + e.inserted + text.slice(e.start + e.removed.length), this.#text);
+    const { start, inserted } = edits.at(-1);
+    const caret = inserted.includes("\n") ? start : start + inserted.length;
+    const { scrollTop } = this.#area;
+    this.#area.value = text;
+    this.#area.setSelectionRange(caret, caret);
+    this.#area.scrollTop = scrollTop;
+    this.reveal(text.slice(0, caret).split("\n").length);
+    this.#changed();
+  }
+
+  #changed() {
+    this.#text = this.#area.value;
+    this.#lines = null;
+    this.#onChange();
+    this.#showHistory();
+    this.#draw();
+  }
+
+  // A disabled button would drop the keyboard's focus, so these only look it.
+  #showHistory() {
+    byId("undo").ariaDisabled = !this.#history.canUndo;
+    byId("redo").ariaDisabled = !this.#history.canRedo;
+  }
+
+  #metrics() {
+    const style = getComputedStyle(this.#area);
+    return { height: parseFloat(style.lineHeight), inset: parseFloat(style.paddingTop) };
+  }
+
+  #draw() {
+    const { height, inset } = this.#metrics();
+    const { scrollTop, scrollLeft, clientWidth, clientHeight } = this.#area;
+    const first = Math.max(Math.floor((scrollTop - inset) / height), 0) + 1;
+    const last = Math.min(first + Math.ceil(clientHeight / height), this.lines.length);
+    const rows = [];
+    for (let line = first; line <= last; line++) rows.push(this.#row(line));
+    const layer = fill(byId("lines"), rows);
+    layer.style.setProperty("--top", `${inset + (first - 1) * height - scrollTop}px`);
+    layer.style.setProperty("--left", `${-scrollLeft}px`);
+    layer.style.setProperty("--width", `${clientWidth}px`);
+    layer.style.height = `${clientHeight}px`;
+  }
+
+  #row(line) {
+    const decides = line === this.#decidingLine;
+    const note = this.#annotate(line);
+    const row = el("div.line", null,
+      el("span.gutter", null, el("span.sign", null, decides ? "▶" : note?.sign), String(line)),
+      // An unseen copy of the line pushes the finding past its end.
+      el("span.beside", null, note && [el("span.ghost", null, this.lines[line - 1].slice(0, 500)), ...note.nodes]));
+    row.classList.toggle("in-group", this.#spans.some(([from, to]) => from <= line && line <= to));
+    row.classList.toggle("decides", decides);
+    if (note) row.classList.add(note.severity);
+    return row;
+  }
+}

@@ -1,0 +1,109 @@
+// Lint's findings: in short beside their lines, and in full below the editor.
+
+import { byId, counted, el, fill, notice, number, sentence } from "./dom.js";
+import { ask, latest } from "./server.js";
+
+const signs = { error: "✕", warning: "!", note: "i" };
+
+// The list grows by this many at a time, since it is drawn again at each keystroke.
+const listStep = 20;
+const mostFixLines = 8;
+
+// withCode shows the parts of an explanation that stand between backquotes as code.
+const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? el("code", null, part) : part));
+
+// startFindings returns the function that brings them up to date.
+export function startFindings({ editor, file, explanations, say }) {
+  const section = byId("findings-section");
+  let findings = [];
+  let total = 0;
+  let checked = ""; // the text that the findings are about
+  let listed = listStep;
+
+  // A patch counts lines, so it must never meet a text that has changed since.
+  async function applyFix(finding, click) {
+    if (click.detail > 1) return; // The second click of a double one would meet the next finding.
+    const text = checked;
+    const fixed = text === editor.text && (await ask("fix", { file: text, patch: finding.patch }));
+    if (!fixed || text !== editor.text) return say("The draft has changed since that finding, so nothing was fixed.");
+    editor.replace(fixed.file);
+    section.focus({ preventScroll: true });
+    say(`Fixed line ${finding.line}. Undo takes it back.`);
+  }
+
+  function preview({ patch }) {
+    const lines = patch.flatMap(({ line, remove = 0, insert = [] }) => [
+      ...editor.lines.slice(line - 1, line - 1 + remove).map((text) => ["del", `− ${text}`]),
+      ...insert.map((text) => ["ins", `+ ${text}`]),
+    ]);
+    return el("div.preview", null,
+      lines.slice(0, mostFixLines).map(([tag, text]) => el(tag, null, text.slice(0, 200))),
+      lines.length > mostFixLines && el("span.quiet", null, `and ${number(lines.length - mostFixLines)} more`));
+  }
+
+  function card(finding) {
+    const { mistake, advice } = explanations[finding.code];
+    return el(`li.finding.${finding.severity}`, { tabIndex: -1 },
+      el("div.title", null,
+        el("strong.severity", null, el("span.sign", { ariaHidden: true }, signs[finding.severity]), finding.severity),
+        el("button.link", { onclick: () => editor.goTo(finding.line) }, `line ${finding.line}`),
+        el("span.quiet", null, finding.code),
+        finding.patch && el("div.buttons", null,
+          el("button.fix", { ariaLabel: `Fix line ${finding.line}: ${finding.code}`, onclick: (click) => applyFix(finding, click) }, "Fix"))),
+      el("p", null, sentence(finding.message)),
+      finding.patch && preview(finding),
+      el("p.quiet", null, withCode(`${mistake} ${advice}`)),
+      finding.url && el("p.quiet", null, "To see it, try ", el("code", null, finding.url), " as ", el("code", null, finding.agent), "."));
+  }
+
+  function drawList() {
+    const shown = Math.min(listed, findings.length);
+    if (section.contains(document.activeElement)) section.focus({ preventScroll: true });
+    fill(byId("findings"),
+      el("ol", null, findings.slice(0, shown).map(card)),
+      shown < findings.length && el("button", { onclick: () => showCard(shown) }, "Show more"),
+      shown === findings.length && shown < total && notice(`these are the first ${number(shown)}; mend some to see the rest`));
+  }
+
+  function showCard(index) {
+    if (index >= listed) {
+      listed = index + listStep;
+      drawList();
+    }
+    byId("findings").querySelectorAll(".finding")[index].focus();
+  }
+
+  // The list below is the keyboard's way to these buttons.
+  function beside(line) {
+    const onLine = findings.filter((finding) => finding.line === line);
+    if (onLine.length === 0) return null;
+    const [gravest] = onLine;
+    const others = onLine.length > 1 ? `(+${onLine.length - 1}) ` : "";
+    const nodes = [
+      gravest.patch && el("button.fix", { tabIndex: -1, onclick: (click) => applyFix(gravest, click) }, "Fix"),
+      el("button.message", { tabIndex: -1, title: gravest.message, onclick: () => showCard(findings.indexOf(gravest)) }, others + gravest.message),
+    ];
+    return { severity: gravest.severity, sign: signs[gravest.severity], nodes };
+  }
+
+  function show({ findings: found = [], totals }) {
+    findings = found;
+    total = Object.values(totals).reduce((sum, n) => sum + n, 0);
+    checked = editor.text;
+    listed = listStep;
+    const counts = Object.keys(signs).filter((severity) => totals[severity]).map((severity) => counted(totals[severity], severity));
+    byId("finding-count").textContent = counts.join(", ") || "None. Lint finds no mistake.";
+    editor.annotate(beside);
+    drawList();
+  }
+
+  return latest("findings", section, {
+    question: () => ({ file: file() }),
+    show,
+    refuse(reason) {
+      show({ totals: {} });
+      byId("finding-count").textContent = "Not checked";
+      fill(byId("findings"), notice(reason));
+    },
+  });
+}

@@ -1,0 +1,95 @@
+// The grid as a table. It is one stop for the Tab key, and the arrow keys move within it.
+
+import { agentName, el, firstAndMore, number } from "./dom.js";
+
+const purposes = {
+  yours: "Your own",
+  search: "Search",
+  training: "AI training",
+  "ai-search": "AI search",
+  user: "Fetching for a person",
+  ads: "Ads",
+  other: "Other",
+  unknown: "Other names, and the rest",
+};
+
+const signs = { allowed: "✓", blocked: "✕", open: "✓", "partly open": "◐" };
+
+export const verdictClass = (verdict) => ({ open: "allowed", "partly open": "partly" })[verdict] ?? verdict;
+
+export const signed = (verdict) => `${signs[verdict]} ${verdict}`;
+
+// A long URL breaks before a slash or its query, if it can.
+const breakable = (url) => url.split(/(?=[/?])/).flatMap((part) => [part, el("wbr")]);
+
+export const wholeSite = { url: "", label: "Whole site" };
+
+// drawTable calls actions.choose(row, column), actions.filter(row) and actions.remove(row).
+export function drawTable({ rows, columns, total }, actions) {
+  const hasCounts = total > 1;
+  const width = 1 + hasCounts + columns.length;
+
+  function drawRow(row) {
+    const cells = columns.map((column, i) => {
+      const { verdict } = row.cells[i];
+      const button = el(`button.cell.${verdictClass(verdict)}`,
+        { ariaLabel: `${verdict}: ${column.label} for ${firstAndMore(row.agents)}`, ariaPressed: false, onclick: () => actions.choose(row, column) },
+        column === wholeSite ? signed(verdict) : signs[verdict]);
+      return el("td", null, button);
+    });
+    const count = hasCounts && el("td.count", null, el("button.link",
+      { ariaLabel: `${row.blocked} blocked for ${firstAndMore(row.agents)}; show only those`, title: "Show only these URLs", onclick: () => actions.filter(row) },
+      number(row.blocked)));
+    const heading = el("th", { scope: "row" },
+      row.agents.flatMap((agent, i) => [el("bdi", null, agentName(agent).slice(0, 80) + (i + 1 < row.agents.length ? "," : "")), " "]),
+      el("small", null, row.group + (row.mayIgnoreFile ? "; may ignore the file" : "")),
+      row.purpose === "yours" && el("button.link", { ariaLabel: `Remove ${row.agents[0]}`, onclick: () => actions.remove(row) }, "Remove"));
+    return el("tr.crawlers", null, heading, count, cells);
+  }
+
+  const table = el("table", { ariaLabel: "Crawlers against URLs. The arrow keys move between cells." },
+    el("thead", null, el("tr", null,
+      el("th", { scope: "col" }, "Crawlers"),
+      hasCounts && el("th.count", { scope: "col" }, `Blocked of ${number(total)}`),
+      columns.map(({ url, label }) => el("th.url", { scope: "col", title: url }, el("bdi", null, breakable(label)))))),
+    [...Map.groupBy(rows, (row) => row.purpose)].map(([purpose, rows]) => el("tbody", null,
+      el("tr.purpose", null, el("th", { scope: "rowgroup", colSpan: width }, el("span", null, purposes[purpose]))),
+      rows.map(drawRow))));
+  table.style.setProperty("--columns", width - 1);
+  for (const button of table.querySelectorAll("td button")) button.tabIndex = -1;
+  return table;
+}
+
+// keepFocus gives the tables in a box their arrow keys. It returns a function that
+// puts a new table there, with the focus where it was in the old one.
+export function keepFocus(box) {
+  let at = { row: 0, column: 0 };
+  const rows = () => [...box.querySelectorAll("tr.crawlers")];
+  const clamp = (list, i) => list[Math.max(Math.min(i, list.length - 1), 0)];
+
+  function moveStop(row, column) {
+    const button = clamp(clamp(rows(), row).querySelectorAll("td button"), column);
+    for (const old of box.querySelectorAll("td button[tabindex='0']")) old.tabIndex = -1;
+    if (button) button.tabIndex = 0;
+    return button;
+  }
+
+  box.addEventListener("focusin", ({ target }) => {
+    const cell = target.closest("td");
+    if (!cell) return;
+    at = { row: rows().indexOf(cell.parentElement), column: cell.cellIndex - 1 };
+    moveStop(at.row, at.column);
+  });
+  box.addEventListener("keydown", (event) => {
+    const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -Infinity], End: [0, Infinity] }[event.key];
+    if (!step || event.altKey || !event.target.closest("td")) return;
+    event.preventDefault();
+    moveStop(at.row + step[0], at.column + step[1]).focus();
+  });
+  return (table) => {
+    const hadFocus = box.contains(document.activeElement);
+    box.replaceChildren(table);
+    const stop = moveStop(at.row, at.column);
+    if (hadFocus) stop?.focus({ preventScroll: true });
+  };
+}

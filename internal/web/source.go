@@ -1,0 +1,123 @@
+package web
+
+// A browser's editor holds only Unicode, with one kind of line end. So the loaded
+// file is turned into text that means the same to a crawler, and the page puts the
+// line ends back: "Disallow: /caf\xE9\r\n" is edited as "Disallow: /caf%E9\n".
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/crawlers"
+	"github.com/robots/robots/lint"
+)
+
+// A Source is the file that the page opens on.
+type Source struct {
+	Name     string         // a path or a URL, fit to show
+	Place    string         // the same in every run on this file; the browser keeps a draft for each
+	Body     []byte         // all of it
+	Response *lint.Response // nil unless it was fetched
+
+	urls string // to start the page's box with
+}
+
+// Example has a mistake to fix, and crawlers that fare differently.
+var Example = Source{
+	Name: "an example",
+	Body: []byte(`User-agent: *
+Disallow: /cart/
+Disallow: /search
+Allow: /search/help
+Disallow: drafts/
+
+# Stay out of training sets.
+User-agent: GPTBot
+User-agent: ClaudeBot
+User-agent: Google-Extended
+Disallow: /
+
+Sitemap: https://example.com/sitemap.xml
+`),
+	urls: "/\n/cart/\n/search?q=hat\n/search/help\n/drafts/sale\n",
+}
+
+// An opening is what the page starts from.
+type opening struct {
+	Name    string `json:"name"`
+	Key     string `json:"key"`     // under which to keep the draft
+	Version string `json:"version"` // changes with the place or the content
+	Text    string `json:"text"`
+	Newline string `json:"newline"`
+	URLs    string `json:"urls"`
+
+	Notices      []string                       `json:"notices,omitempty"` // what is wrong with the file, and not with Text
+	Explanations map[lint.Code]lint.Explanation `json:"explanations"`
+	KnownAsOf    string                         `json:"knownAsOf"`
+	Limits       map[string]int                 `json:"limits"` // on the bytes of a request
+}
+
+func (s Source) opening() opening {
+	o := opening{
+		Name: s.Name, Key: digest(s.Place), Version: digest(s.Place + "\n" + string(s.Body)), URLs: s.urls,
+		Explanations: map[lint.Code]lint.Explanation{}, KnownAsOf: crawlers.Date,
+		Limits: map[string]int{"question": maxQuestionSize, "upload": maxUploadSize},
+	}
+	for _, code := range lint.Codes() {
+		o.Explanations[code], _ = lint.Explain(code)
+	}
+	if s.Response != nil {
+		for _, f := range s.Response.Check() {
+			if f.Line == 0 {
+				o.Notices = append(o.Notices, fmt.Sprintf("As it is served, %s: %s [%s]", f.Severity, f.Message, f.Code))
+			}
+		}
+	}
+	text := editable(s.Body)
+	if !utf8.Valid(s.Body) {
+		o.Notices = append(o.Notices, "The file is not UTF-8, so some crawlers may not read it as the grid says. The draft and its download are UTF-8; a stray byte stands as an escape such as %E9, which matches the same URLs.")
+	}
+	o.Text, o.Newline = withoutCR.Replace(text), "\n"
+	if 2*strings.Count(text, "\r\n") > strings.Count(o.Text, "\n") {
+		o.Newline = "\r\n"
+	}
+	return o
+}
+
+var withoutCR = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func digest(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(text))) }
+
+// editable decodes all of a file, and escapes the bytes that are not UTF-8.
+func editable(body []byte) string {
+	text := string(lint.Patch{}.Apply(body))
+	// The parser also drops a damaged byte-order mark, which escapes would bring back.
+	for d := range robots.Directives(body) {
+		if d.Line == 1 {
+			text = text[max(strings.Index(text, d.Text), 0):]
+		}
+		break
+	}
+	var valid strings.Builder
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&valid, "%%%02X", text[0])
+		} else {
+			valid.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return valid.String()
+}
+
+// address returns the URL that the file was fetched from, or "".
+func (s Source) address() string {
+	if s.Response == nil {
+		return ""
+	}
+	return s.Response.URL
+}

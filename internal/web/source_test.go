@@ -1,0 +1,90 @@
+package web
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/audit"
+	"github.com/robots/robots/lint"
+)
+
+var savedFiles = []struct {
+	body, text, newline string
+	hasNotice           bool
+}{
+	{"User-agent: *\nDisallow: /é", "User-agent: *\nDisallow: /é", "\n", false},
+	{"\xEF\xBB\xBFUser-agent: *\r\nDisallow: /\r\n\n", "User-agent: *\nDisallow: /\n\n", "\r\n", false},
+	{"User-agent: *\rDisallow: /\r", "User-agent: *\nDisallow: /\n", "\n", false},
+	{"\xFF\xFEa\x00:\x00\xE9\x00\r\x00\n\x00", "a:é\n", "\r\n", true},
+	{"User-agent: *\nDisallow: /caf\xE9\n", "User-agent: *\nDisallow: /caf%E9\n", "\n", true},
+	{"\xEF\xBBUser-agent: *\nDisallow: /", "User-agent: *\nDisallow: /", "\n", true},
+	{"", "", "\n", false},
+}
+
+func TestOpening(t *testing.T) {
+	for _, want := range savedFiles {
+		got := newClient(t, Source{Body: []byte(want.body)}).opening
+		if got.Text != want.text || got.Newline != want.newline || (got.Notices != nil) != want.hasNotice {
+			t.Errorf("%q: got %q, %q and %q", want.body, got.Text, got.Newline, got.Notices)
+		}
+	}
+}
+
+func TestOpeningSaysHowTheFileIsServed(t *testing.T) {
+	c := newClient(t, Source{Response: &lint.Response{URL: "https://example.com/robots.txt", Status: 403}})
+	if notices := c.opening.Notices; len(notices) != 1 || !strings.Contains(notices[0], "status 403 does not keep crawlers out") {
+		t.Errorf("got %q", notices)
+	}
+	if got := ask[findingsAnswer](c, "/findings", draft{"User-agent: *\nDisallow: a"}).Findings; len(got) != 1 || got[0].Code != lint.NoLeadingSlash {
+		t.Errorf("the draft has %+v", got)
+	}
+}
+
+// checkSameRules holds the editor's text to the file that it came from.
+func checkSameRules(t *testing.T, body []byte) {
+	text := Source{Body: body}.opening().Text
+	if !utf8.ValidString(text) || strings.Contains(text, "\r") {
+		t.Fatalf("an editor cannot hold %.200q", text)
+	}
+	before, after := robots.ParseBytes(body), robots.ParseBytes([]byte(text))
+	for _, c := range audit.Everyone() {
+		if !slices.EqualFunc(slices.Collect(c.Group(before).Rules()), slices.Collect(c.Group(after).Rules()), func(a, b robots.Rule) bool {
+			return a.Allow == b.Allow && a.Line == b.Line && a.Canonical() == b.Canonical()
+		}) {
+			t.Fatalf("the rules for %s differ between %.200q and %.200q", c.Name, body, text)
+		}
+	}
+}
+
+func FuzzOpening(f *testing.F) {
+	for _, file := range savedFiles {
+		f.Add([]byte(file.body))
+	}
+	f.Fuzz(checkSameRules)
+}
+
+func TestRealFilesOpenUnchanged(t *testing.T) {
+	shared := os.Getenv("ROBOTS_SHARED")
+	if shared == "" {
+		t.Skip("ROBOTS_SHARED is not set")
+	}
+	names, err := filepath.Glob(filepath.Join(shared, "corpus", "files", "*"))
+	if err != nil || len(names) == 0 {
+		t.Fatal("no files", err)
+	}
+	for _, name := range names {
+		body, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// The others change in their line ends at most.
+		if !utf8.Valid(body) || strings.HasPrefix(string(body), "\uFEFF") {
+			checkSameRules(t, body)
+		}
+	}
+}

@@ -1,0 +1,126 @@
+package web
+
+// The page's box holds anything that -urls reads. A file's URLs are added to it
+// as a plain list.
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots/internal/audit"
+	"github.com/robots/robots/internal/fetch"
+)
+
+var errManyURLs = fmt.Errorf("the page takes %d URLs and %d MiB at most; for more, use robots audit -urls", maxURLs, maxURLsSize>>20)
+
+// A urlList holds each URL once, in the order in which they came.
+type urlList struct {
+	urls []string
+	seen map[string]bool
+	size int
+}
+
+// read adds the URLs of a file, and returns how many it has.
+func (l *urlList) read(r io.Reader) (count int, err error) {
+	if l.seen == nil {
+		l.seen = map[string]bool{}
+	}
+	for entry, err := range audit.ReadURLs(r) {
+		switch count++; {
+		case err != nil:
+			return 0, err
+		case entry.IsSitemap:
+			return 0, fmt.Errorf("it is an index of sitemaps, and this page fetches nothing; save those that it lists, such as %s, and add them", audit.Excerpt(fetch.HideUser(entry.URL)))
+		case !l.seen[entry.URL]:
+			l.urls, l.seen[entry.URL], l.size = append(l.urls, entry.URL), true, l.size+len(entry.URL)
+		}
+		if len(l.urls) > maxURLs || l.size > maxURLsSize {
+			return 0, errManyURLs
+		}
+	}
+	return count, nil
+}
+
+// readBox returns the URLs of the page's box that can be judged, and a refusal for
+// each of the rest. One half-typed line must not take the whole grid away.
+func readBox(text string) (urls []string, refusals []audit.Verdict, err error) {
+	var list urlList
+	if _, err := list.read(strings.NewReader(text)); err != nil {
+		return nil, nil, fmt.Errorf("your URLs cannot be read: %w", err)
+	}
+	for _, url := range list.urls {
+		if v, refused := audit.Refusal(url); refused {
+			refusals = append(refusals, v)
+		} else {
+			urls = append(urls, url)
+		}
+	}
+	return urls, refusals, nil
+}
+
+// formatList returns a text that reads back as urls. It has a header and quotes
+// only where a plain list would read as something else, as "/a,b" might.
+func formatList(urls []string) (string, error) {
+	quoted := []string{"URL"}
+	for _, url := range urls {
+		quoted = append(quoted, `"`+strings.ReplaceAll(url, `"`, `""`)+`"`)
+	}
+	for _, lines := range [][]string{urls, append([]string{"URL"}, urls...), quoted} {
+		var again urlList
+		text := strings.Join(lines, "\n") + "\n"
+		if _, err := again.read(strings.NewReader(text)); err == nil && slices.Equal(again.urls, urls) {
+			return text, nil
+		}
+	}
+	return "", errors.New("a URL in it does not fit on one line")
+}
+
+type urlsAnswer struct {
+	URLs  string `json:"urls"`
+	Count int    `json:"count"`
+}
+
+// formSize allows for what a form adds to its files, which the page cannot count.
+const formSize = 1 << 20
+
+// mergeURLs answers a form that holds the box and some files.
+func mergeURLs(w http.ResponseWriter, req *http.Request) {
+	req.Body = http.MaxBytesReader(w, req.Body, maxUploadSize+formSize)
+	answer, err := readForm(req)
+	if err != nil {
+		io.Copy(io.Discard, req.Body) // A browser that is cut off while it sends shows no answer.
+		writeError(w, err)
+		return
+	}
+	writeJSON(w, answer)
+}
+
+// readForm streams the parts, which ParseMultipartForm would write to disk.
+func readForm(req *http.Request) (urlsAnswer, error) {
+	form, err := req.MultipartReader()
+	if err != nil {
+		return urlsAnswer{}, err
+	}
+	var list urlList
+	for {
+		part, err := form.NextPart()
+		if err == io.EOF {
+			text, err := formatList(list.urls)
+			return urlsAnswer{text, len(list.urls)}, err
+		} else if err != nil {
+			return urlsAnswer{}, err
+		}
+		switch count, err := list.read(part); {
+		case err != nil && part.FileName() == "":
+			return urlsAnswer{}, fmt.Errorf("the box cannot be read: %w", err)
+		case err != nil:
+			return urlsAnswer{}, fmt.Errorf("%s: %w", part.FileName(), err)
+		case count == 0 && part.FileName() != "":
+			return urlsAnswer{}, fmt.Errorf("there is no URL in %s", part.FileName())
+		}
+	}
+}

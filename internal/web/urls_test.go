@@ -1,0 +1,58 @@
+package web
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+)
+
+func (c *client) upload(box, file string) *httptest.ResponseRecorder {
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	form.WriteField("box", box)
+	part, _ := form.CreateFormFile("file", "mine")
+	io.WriteString(part, file)
+	form.Close()
+	return c.post("/urls", form.FormDataContentType(), &body)
+}
+
+func gzipped(text string) string {
+	var out strings.Builder
+	w := gzip.NewWriter(&out)
+	io.WriteString(w, text)
+	w.Close()
+	return out.String()
+}
+
+func TestFilesOfURLs(t *testing.T) {
+	c := newClient(t, Example)
+	for file, want := range map[string]string{
+		"/b\r\n/a\r\n":            "/a\n/b\n",
+		"\xFF\xFE/\x00\xE9\x00":   "/a\n/é\n",
+		"Title;URL\nB;/b\n":       "/a\n/b\n",
+		"URL,Hits\n\"/b, c\",1\n": "URL\n/a\n/b, c\n",
+		"URL\tHits\n/b #c\t1\n":   "URL\n\"/a\"\n\"/b #c\"\n",
+		gzipped("<urlset><url><loc>https://example.com/?b&amp;c</loc></url></urlset>"): "/a\nhttps://example.com/?b&c\n",
+	} {
+		if got := decode[urlsAnswer](t, c.upload("/a", file)); got.URLs != want || got.Count != 2 {
+			t.Errorf("%q: got %+v, want %q", file, got, want)
+		}
+	}
+	for file, reason := range map[string]string{
+		"":              "there is no URL in mine",
+		"PK\x03\x04":    "mine: it is a workbook",
+		"/a\n/b.pdf 20": "mine: line 2 seems to hold more",
+		"<sitemapindex><sitemap><loc>https://me:secret@example.com/1.xml</loc></sitemap></sitemapindex>": "fetches nothing; save those that it lists, such as https://example.com/1.xml",
+		numbered("/%d\n", maxURLs): "50000 URLs and 8 MiB at most",
+	} {
+		wantRefusal(t, c.upload("/a", file), http.StatusBadRequest, reason)
+	}
+	if got := decode[urlsAnswer](t, c.upload("", numbered("/%d\n", maxURLs))); got.Count != maxURLs {
+		t.Errorf("at the limit, got %d URLs", got.Count)
+	}
+}
