@@ -199,7 +199,7 @@ func TestScreenshot(t *testing.T) {
 	}
 	p := open(t, serve(t).url)
 	p.prefer("light")
-	p.do(chromedp.EmulateViewport(1280, 760))
+	p.do(chromedp.EmulateViewport(1400, 860))
 	eval[bool](p, rowOf("Googlebot")+".querySelectorAll('.cell')[2].click(); true")
 	p.await(marked("decides"), "3")
 	check(t, os.WriteFile(*screenshot, run(p, chromedp.CaptureScreenshot()), 0o666))

@@ -181,7 +181,7 @@ func (c Crawler) groupLines(f *robots.File) (string, []int) {
 			return name, lines
 		}
 	}
-	if len(everyone) == 0 || c.Known.Has(crawlers.IgnoresEveryone) {
+	if len(everyone) == 0 || c.Known.Ignores(agent.Everyone) {
 		return "", nil
 	}
 	return agent.Everyone, everyone

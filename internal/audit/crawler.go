@@ -110,7 +110,7 @@ func (c Crawler) Token() string {
 // Group returns the rules of f that c obeys. Its Agent is empty if there are none.
 func (c Crawler) Group(f *robots.File) *robots.Group {
 	g := f.Group(c.agents...)
-	if g.Agent() == agent.Everyone && c.Known.Has(crawlers.IgnoresEveryone) {
+	if c.Known.Ignores(g.Agent()) {
 		return new(robots.Group)
 	}
 	return g
