@@ -21,7 +21,7 @@ import (
 )
 
 // Parse reads a robots.txt file from r. It streams, and reads at most
-// [MaxSize]+1 bytes. No content is an error, but a failed read is: the missing
+// [MaxSize]+1 bytes. Bad content is no error, but a failed read is: the missing
 // part could hold a Disallow, so there is no File then.
 func Parse(r io.Reader) (*File, error) { return lexers.Get().(*lexer).readFile(r) }
 

@@ -1,7 +1,7 @@
 package lint
 
 // The table here is the one list of codes. It drives Codes, "robots lint -explain"
-// and the tables in docs/lint.md, which "go test ./lint -update" writes.
+// and the table in docs/lint.md, which "go test ./lint -update" writes.
 
 import (
 	"errors"
@@ -279,7 +279,7 @@ var explanations = []Explanation{
 	},
 	{
 		Code: Status, Topic: AboutFile, Severity: Error,
-		Mistake: "With 5xx or 429, crawlers fetch nothing or go by an old copy; Google crawls freely after about 12 hours if it has none. Any other 4xx, even 403, lets them fetch everything, and is a warning.",
+		Mistake: "With 5xx or 429, crawlers fetch nothing or go by an old copy; Google crawls freely after about 12 hours if it has none. Crawlers differ on 206, 407, 408, 421 and 425. Any other 4xx, even 403, lets them fetch everything, and is a warning.",
 		Advice:  "Answer 200, with an empty file if there are no rules.",
 	},
 	{

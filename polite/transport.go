@@ -145,7 +145,7 @@ func (t *Transport) validate() error {
 // RoundTrip sends req once robots.txt allows it and the site's turn has come.
 // If the wait would exceed MaxWait, or half the time to the request's deadline,
 // it returns [ErrTooSoon] as soon as that is clear. Up to five redirects in a row
-// within one host are checked but skip the delay. A request for /robots.txt itself always passes.
+// within one host are checked but skip the delay. No rule stops a request for /robots.txt.
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	t.once.Do(t.init)
 	client := t.client

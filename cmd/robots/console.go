@@ -11,6 +11,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/fetch"
 	"golang.org/x/term"
 )
@@ -78,7 +79,7 @@ func isTerminal(f *os.File) bool {
 // printable writes control characters, invisible characters and invalid UTF-8
 // as Go escapes, so that text from a file or a server cannot drive a terminal.
 func printable(s string) string {
-	if isPlainASCII(s) {
+	if ascii.IsPrintable([]byte(s)) {
 		return s
 	}
 	var out strings.Builder
@@ -104,15 +105,12 @@ func inert(text string) string {
 }
 
 // harmless is printable for text that a CI runner may read too.
-func harmless(s string) string { return inert(printable(s)) }
-
-func isPlainASCII[Text string | []byte](s Text) bool {
-	for i := range len(s) {
-		if s[i] < ' ' || s[i] > '~' {
-			return false
-		}
+func harmless(s string) string {
+	// The fast path takes plain ASCII that can hold neither command, as nearly all text is.
+	if s == "" || s[0] != ':' && s[0] != ' ' && strings.IndexByte(s, '#') < 0 && ascii.IsPrintable([]byte(s)) {
+		return s
 	}
-	return true
+	return inert(printable(s))
 }
 
 // A jsonLines writes values of one type, one to a line.
@@ -135,7 +133,7 @@ func (j *jsonLines[T]) write(value T) error {
 		return err
 	}
 	line := j.line.Bytes()
-	if !isPlainASCII(line[:len(line)-1]) {
+	if !ascii.IsPrintable(line[:len(line)-1]) {
 		line = escapeInvisible(line)
 	}
 	_, err := j.out.Write(line)

@@ -39,3 +39,15 @@ func TestWordsAgreeWithBytes(t *testing.T) {
 		}
 	}
 }
+
+func TestIsPrintable(t *testing.T) {
+	for at := range 19 {
+		for c := range 256 {
+			text := []byte("~ a text that is ok")
+			text[at] = byte(c)
+			if got := IsPrintable(text); got != (' ' <= c && c <= '~') {
+				t.Errorf("%q: got %v", text, got)
+			}
+		}
+	}
+}

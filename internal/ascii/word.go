@@ -3,6 +3,7 @@ package ascii
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
 // A Word is eight bytes that are tested at once, the first one lowest. A test
@@ -53,6 +54,16 @@ func Index(text []byte, sub string) int {
 		}
 	}
 	return -1
+}
+
+// IsPrintable reports whether text has only the bytes from a space to a tilde.
+func IsPrintable(text []byte) bool {
+	var marks Word
+	for ; len(text) >= 8; text = text[8:] {
+		w := WordAt(text, 0)
+		marks |= w.Below(' ') | w.Equal(0x7F) | w&highBits
+	}
+	return marks == 0 && !slices.ContainsFunc(text, func(c byte) bool { return c < ' ' || c > '~' })
 }
 
 // UpToCR returns a bit for each byte of block, the first one lowest, that is set

@@ -155,7 +155,7 @@ func (l layout) readList(text *bufio.Reader, yield func(string) bool) error {
 
 func (l layout) listedURL(line string, number int) (string, error) {
 	switch {
-	case len(line) > robots.MaxURLSize:
+	case len(line) > robots.MaxURLSize, isBareURL(line):
 		return line, nil
 	case len(line) > 1 && line[0] == '"' && line[len(line)-1] == '"':
 		line = trim(strings.ReplaceAll(line[1:len(line)-1], `""`, `"`))
@@ -170,6 +170,24 @@ func (l layout) listedURL(line string, number int) (string, error) {
 	}
 	return line, checkEncoding(line, number)
 }
+
+// isBareURL is the fast path of listedURL. It takes a line of ASCII with no blank,
+// quote or delimiter, which the rest would return as it is.
+func isBareURL(line string) bool {
+	for i := range len(line) {
+		if !isBare[line[i]] {
+			return false
+		}
+	}
+	return true
+}
+
+var isBare = func() (table [256]bool) {
+	for c := '!'; c <= '~'; c++ {
+		table[c] = !strings.ContainsRune(`"`+delimiters, c)
+	}
+	return table
+}()
 
 // withoutComment cuts a line at a # that follows a blank, which would otherwise
 // stay at the end of the path.

@@ -29,10 +29,10 @@ func WithoutUser(u *url.URL) *url.URL {
 // else in it. Where the end of the user info is a guess, as when a password has
 // a slash in it, all that comes before the last @ gives way to "...".
 func HideUser(text string) string {
-	lastAt := strings.LastIndexByte(text, '@')
-	if lastAt < 0 {
+	if !strings.Contains(text, "@") {
 		return text
 	}
+	lastAt := strings.LastIndexByte(text, '@')
 	scheme, rest := urlpath.CutScheme(strings.TrimSpace(text))
 	if !strings.HasPrefix(rest, "//") {
 		isPath := scheme == "" && strings.IndexAny(rest, "/?#") == 0
