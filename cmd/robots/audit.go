@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"flag"
-	"net/url"
 	"strings"
 
 	"github.com/robots/robots/internal/audit"
@@ -42,7 +41,7 @@ The purposes are ` + crawlers.AnyPurpose.String() + `.
 			if err := checkSources([]string{args[0], urls.path}); err != nil {
 				return err
 			}
-			if u, err := url.Parse(args[0]); err == nil && u.Host != "" && strings.Trim(u.Path, "/") != "" && !strings.HasSuffix(u.Path, ".txt") {
+			if isPageURL(args[0]) {
 				return usageError("give the site's URL, and then the page's path as an argument of its own")
 			}
 			paths, err := collectURLs(ctx, con, args[1:], urls.path)

@@ -73,10 +73,13 @@ func listen(address string) (net.Listener, error) {
 }
 
 func pageSource(ctx context.Context, con *console, args []string) (web.Source, error) {
-	if len(args) == 0 {
+	switch {
+	case len(args) == 0:
 		return web.Example, nil
-	} else if len(args) > 1 {
+	case len(args) > 1:
 		return web.Source{}, usageError("name one file or URL, or none")
+	case isPageURL(args[0]):
+		return web.Source{}, usageError("give the site's URL with no path, and then add the page to your URLs in the browser")
 	}
 	// All of the file is read, or a download would lose its end.
 	con.client.MaxFileSize = web.MaxFileSize

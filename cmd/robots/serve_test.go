@@ -76,6 +76,7 @@ func TestServeCalls(t *testing.T) {
 		{"", "serve -addr 0.0.0.0:0", 2, "must be a loopback address"},
 		{"", "serve -addr 8080", 2, "a host and a port"},
 		{"", "serve -addr :0 a b", 2, "one file or URL"},
+		{"", "serve -addr :0 " + lintSite(t, 200, "") + "/shop/", 2, "the site's URL with no path"},
 		{"", "serve -addr :0 missing.txt", 2, "no such file"},
 		{"", "serve -addr :0 " + lintSite(t, 503, ""), 2, "status 503"},
 		{strings.Repeat("#", web.MaxFileSize+1), "serve -addr :0 -", 2, "stdin: the file has more than 2000 KiB"},

@@ -33,6 +33,12 @@ func checkSources(args []string) error {
 	return nil
 }
 
+// isPageURL reports whether arg is a page of a site, which as a robots.txt would allow everything.
+func isPageURL(arg string) bool {
+	u, err := url.Parse(strings.TrimSpace(arg))
+	return err == nil && u.Host != "" && strings.Trim(u.Path, "/") != "" && !strings.HasSuffix(u.Path, ".txt")
+}
+
 func readSource(ctx context.Context, con *console, arg string) (source, error) {
 	if strings.Contains(arg, "://") {
 		return fetchSource(ctx, con.client, strings.TrimSpace(arg))
