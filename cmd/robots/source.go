@@ -60,7 +60,7 @@ func readSource(ctx context.Context, con *console, arg string) (source, error) {
 func readOpenSource(ctx context.Context, con *console, arg string) (source, error) {
 	src, err := readSource(ctx, con, arg)
 	if err == nil && src.closed != nil {
-		err = fmt.Errorf("%s: %w", src.name, src.closed)
+		err = unreachable(src.name, src.closed)
 	}
 	return src, err
 }
@@ -125,13 +125,17 @@ func fetchSource(ctx context.Context, client fetch.Client, address string) (sour
 	result, err := client.Robots(ctx, u.String())
 	status := result.Last().Status
 	if err != nil && (status == 0 || !fetch.MeaningOf(status).Closes()) {
-		return source{}, fmt.Errorf("%s: %w; a crawler that cannot get the file keeps off the site at first, and may later go by an old copy", u, err)
+		return source{}, unreachable(u.String(), err)
 	}
 	response := &lint.Response{URL: u.String(), Status: status, ContentType: result.Header.Get("Content-Type"), Body: result.Body}
 	for _, hop := range result.Hops[1:] {
 		response.Redirects = append(response.Redirects, hop.URL)
 	}
 	return source{u.String(), result.Body, response, err}, nil
+}
+
+func unreachable(address string, cause error) error {
+	return fmt.Errorf("%s: %w; a crawler that cannot get the file keeps off the site at first, and may later go by an old copy", address, cause)
 }
 
 // summary says how a fetched source was served.

@@ -12,6 +12,8 @@ import (
 	"net/url"
 	"os"
 	"testing"
+
+	"github.com/chromedp/chromedp/kb"
 )
 
 func TestEachTabKeepsItsDraft(t *testing.T) {
@@ -28,11 +30,30 @@ func TestEachTabKeepsItsDraft(t *testing.T) {
 	first.awaitDraft(shop + "# one")
 }
 
+func TestDisplacedDraftIsKept(t *testing.T) {
+	first, s, _ := openShop(t)
+	second := first.openTab(s.url)
+	first.typeAtEnd("# one")
+	second.await("Object.values(localStorage).some((text) => text.includes('# one'))", "true")
+	second.typeAtEnd("x" + kb.Backspace)
+
+	third := first.openTab(s.url)
+	third.click("#earlier")
+	third.awaitDraft(shop + "# one")
+	third.typeAtEnd(", three")
+	third.click("#revert")
+	third.reload()
+	third.awaitDraft(shop)
+	third.click("#earlier")
+	third.awaitDraft(shop + "# one, three")
+}
+
 func TestServerStopsAndReturns(t *testing.T) {
 	p, s, path := openShop(t)
 	s.stop()
 	p.awaitText("#trouble", "The server has stopped")
 	p.typeAtEnd("Allow: /cart")
+	p.await("$$('.cell').some((cell) => cell.checkVisibility())", "false")
 
 	s = s.restart(t, path)
 	p.awaitRow("GPTBot", "✕✓✓")
@@ -58,12 +79,15 @@ func TestStoredVersion1(t *testing.T) {
 	p := open(t, serve(t).url)
 	eval[bool](p, `const prefix = "robots/1/e3b0c44298fc1c149afbf4c8/";
 		localStorage.setItem(prefix + "draft", '{"text":"User-agent: MyBot\\nDisallow: /a\\n","version":"0"}');
+		localStorage.setItem(prefix + "aside", '{"text":"# aside","version":"0"}');
 		localStorage.setItem(prefix + "urls", '"/a\\n/b"');
 		localStorage.setItem(prefix + "agents", '["MyBot/1"]');
 		true`)
 	p.reload()
 	p.awaitDraft("User-agent: MyBot\nDisallow: /a\n")
 	p.awaitRow("MyBot/1", "✕✓")
+	p.click("#earlier")
+	p.awaitDraft("# aside")
 }
 
 // holdBack passes requests to a server. It holds back the answers to those that

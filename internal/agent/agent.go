@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/robots/robots/internal/ascii"
 )
@@ -97,6 +98,7 @@ var (
 	ErrBrowser = errors.New("it is a browser's header and names no crawler; pass the product token, such as ExampleBot")
 	ErrNoName  = errors.New("it names no crawler; pass the product token, such as ExampleBot")
 	ErrNotBare = errors.New("it is not one crawler's name; pass each name on its own, without quotes or a key")
+	ErrStray   = errors.New("it has an invisible character or ends in a full stop, so no file names it; type the name again")
 )
 
 // Check returns why agent could miss its crawler's ban, or nil. A comma inside a
@@ -107,11 +109,15 @@ func Check(agent string) error {
 		return ErrBrowser
 	case strings.TrimLeft(agent, "\"'`‘’“”") != agent, !IsHeader(agent) && strings.ContainsAny(agent, `,:"`):
 		return ErrNotBare
+	case strings.ContainsFunc(agent, isInvisible), strings.HasSuffix(agent, ".") && FirstWord(Product(agent)) == agent:
+		return ErrStray
 	case len(AppendNames(nil, agent)) == 0 && len(Words(agent)) == 0:
 		return ErrNoName
 	}
 	return nil
 }
+
+func isInvisible(c rune) bool { return unicode.Is(unicode.Cf, c) }
 
 // Words returns the words of a header among which its crawler's name must be, for
 // a caller who has no list of names to [Find]. Words such as "Linux" are there too.

@@ -28,9 +28,10 @@ func TestAppendNames(t *testing.T) {
 
 func TestCheck(t *testing.T) {
 	for want, agents := range map[error][]string{
-		nil:        {"FooBot", "*", "Foo's Bot", "FooBot/1.0 (search, news; a@example.com)", chrome + " FooBot", "Mozilla/5.0 FooBot/1.0"},
+		nil:        {"FooBot", "*", "Foo's Bot", "Foo Inc.", "Mail.RU_Bot", "FooBot/1.0 (search, news; a@example.com)", chrome + " FooBot", "Mozilla/5.0 FooBot/1.0"},
 		ErrBrowser: {chrome, "Mozilla/5.0 (like) FooBot/1", "Mozilla/5.0", chrome + " (+https://example.com/bot)"},
 		ErrNoName:  {"", " ", "/1.0", "Mozilla/5.0 (compatible;)", "Safari/605"},
+		ErrStray:   {"FooBot.", "FooBot\u200B", "\uFEFFFooBot/1.0", "Foo\u00ADBot"},
 		ErrNotBare: {"FooBot,Other", "FooBot, Other", `"FooBot"`, "'FooBot'", "“FooBot”", `"` + chrome + `"`, "User-agent: FooBot"},
 	} {
 		for _, agent := range agents {

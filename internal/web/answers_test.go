@@ -119,8 +119,8 @@ func TestGridPages(t *testing.T) {
 
 func TestGridNotes(t *testing.T) {
 	c := newClient(t, Source{Response: &lint.Response{URL: "https://a.example/robots.txt", Status: 404}})
-	got := ask[gridAnswer](c, "/grid", gridQuestion{draft: draft{numbered("User-agent: bot%d\nDisallow: /\n", mostOtherNames+7)}, URLs: "https://b.example/x"})
-	if len(got.Notes) != 2 || !strings.Contains(got.Notes[0], "does not govern 1") || !strings.Contains(got.Notes[1], "leaves out 7 ") || got.Columns[0].Label != "https://b.example/x" {
+	got := ask[gridAnswer](c, "/grid", gridQuestion{draft: draft{numbered("User-agent: bot%d\nDisallow: /\n", mostOtherNames+7)}, URLs: "https://b.example/x", Agents: []string{"GTPBot"}})
+	if len(got.Notes) != 3 || !strings.Contains(got.Notes[0], "mean GPTBot?") || !strings.Contains(got.Notes[1], "does not govern 1") || !strings.Contains(got.Notes[2], "leaves out 7 ") || got.Columns[0].Label != "https://b.example/x" {
 		t.Errorf("got %q and %v", got.Notes, got.Columns)
 	}
 	if got.rowOf("*").Blocked != 0 || got.rowOf("bot49").Blocked != 1 {
@@ -157,7 +157,7 @@ func FuzzGrid(f *testing.F) {
 func TestAddAgents(t *testing.T) {
 	c := newClient(t, Example)
 	for typed, want := range map[string][]string{
-		" A, B,":                   {"B", "A"},
+		" A, b,":                   {"B", "A"},
 		"GPTBot claudebot":         {"B", "GPTBot", "ClaudeBot"},
 		"Foo/1.0 (KHTML, like it)": {"B", "Foo/1.0 (KHTML, like it)"},
 	} {
@@ -167,6 +167,7 @@ func TestAddAgents(t *testing.T) {
 	}
 	for typed, reason := range map[string]string{
 		" ":                                 "names no crawler",
+		"GPTBot\u200B":                      "an invisible character",
 		"User-agent: A":                     "without quotes or a key",
 		"Mozilla/5.0 (X11) Firefox/1":       "a browser's header",
 		numbered("bot%d,", maxOwnAgents+1):  "50 crawlers at most",

@@ -24,7 +24,8 @@ type changesAnswer struct {
 	Habits   []string  `json:"habits,omitempty"`
 
 	Shifts    []shift `json:"shifts,omitempty"`
-	URLsError string  `json:"urlsError,omitempty"` // why the owner's URLs could not be compared
+	Compared  int     `json:"compared"`            // how many of the owner's URLs
+	URLsError string  `json:"urlsError,omitempty"` // why none could be
 }
 
 type passage struct {
@@ -52,19 +53,20 @@ func (s Source) changes(q changesQuestion) (*changesAnswer, error) {
 		answer.Passages = append(answer.Passages, passage{p, more})
 	}
 	answer.Passages, answer.More = first(answer.Passages, mostPassages)
-	if !report.Same() {
-		if answer.Shifts, err = compareURLs(s.Body, file, q.URLs); err != nil {
-			answer.URLsError = err.Error()
-		}
+	if report.Same() {
+		return answer, nil
+	}
+	urls, _, err := readBox(q.URLs)
+	if answer.Compared = len(urls); urls != nil {
+		answer.Shifts, err = compareURLs(s.Body, file, urls)
+	}
+	if err != nil {
+		answer.URLsError = err.Error()
 	}
 	return answer, nil
 }
 
-func compareURLs(before, after []byte, box string) (shifts []shift, err error) {
-	urls, _, err := readBox(box)
-	if urls == nil {
-		return nil, err
-	}
+func compareURLs(before, after []byte, urls []string) (shifts []shift, err error) {
 	all, err := audit.CompareURLs(robots.ParseBytes(before), robots.ParseBytes(after), urls)
 	all, _ = first(all, mostPassages)
 	for _, s := range all {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/ext"
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/audit"
 	"github.com/robots/robots/internal/fetch"
@@ -18,9 +19,8 @@ import (
 const (
 	pageSize = 20
 
-	// These bound lists that a file or the box can make as long as it likes.
+	// These bound lists that a file can make as long as it likes.
 	mostOtherNames  = 50
-	mostRefusals    = 3
 	mostPreferences = 20
 )
 
@@ -112,7 +112,7 @@ func (s Source) grid(q gridQuestion) (*gridAnswer, error) {
 		answer.Rows = append(answer.Rows, newRow(r, shown, ends))
 	}
 
-	answer.Refusals, answer.Preferences = describeRefusals(refusals), describePreferences(entries)
+	answer.Refusals, answer.Notes, answer.Preferences = refusals, nearMisses(q.Agents), describePreferences(entries)
 	if otherSites != "" {
 		answer.Notes = append(answer.Notes, otherSites)
 	}
@@ -127,6 +127,10 @@ func listCrawlers(file *robots.File) (listed []audit.Crawler, unlisted int) {
 	all := audit.Everyone(file)
 	last := len(all) - 1 // This is "*".
 	listed, unlisted = first(all[:last], len(audit.Everyone())-1+mostOtherNames)
+	// No crawler goes by the proposed training token yet, so its row would only puzzle an owner who has not used it.
+	if slices.Equal(file.AgentLines(ext.TrainingToken), file.AgentLines()) {
+		listed = slices.DeleteFunc(listed, func(c audit.Crawler) bool { return c.Name == ext.TrainingToken })
+	}
 	return append(listed, all[last]), unlisted
 }
 
@@ -222,24 +226,9 @@ func siteCell(site audit.Extent) cell {
 	return c
 }
 
-func describeRefusals(refusals []audit.Verdict) (lines []string) {
-	shown, more := first(refusals, mostRefusals)
-	for _, v := range shown {
-		lines = append(lines, fmt.Sprintf("%q is not judged: %s", audit.Excerpt(v.URL), v.Reason))
-	}
-	if more > 0 {
-		lines = append(lines, fmt.Sprintf("%d more are not judged", more))
-	}
-	return lines
-}
-
 func describePreferences(entries []audit.Entry) (lines []string) {
-	shown, more := first(audit.Audiences(entries), mostPreferences)
-	for _, a := range shown {
+	for _, a := range audit.Audiences(entries) {
 		lines = append(lines, a.String())
 	}
-	if more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more", more))
-	}
-	return lines
+	return firstLines(lines, mostPreferences)
 }

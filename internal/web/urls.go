@@ -4,9 +4,11 @@ package web
 // as a plain list.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"slices"
 	"strings"
@@ -45,21 +47,42 @@ func (l *urlList) read(r io.Reader) (count int, err error) {
 	return count, nil
 }
 
-// readBox returns the URLs of the page's box that can be judged, and a refusal for
-// each of the rest. One half-typed line must not take the whole grid away.
-func readBox(text string) (urls []string, refusals []audit.Verdict, err error) {
+// mostRefusals bounds a list that the box can make as long as it likes.
+const mostRefusals = 3
+
+// readBox returns the URLs of the page's box that can be judged, and says why the
+// rest cannot. One half-typed line must not take the whole grid away.
+func readBox(text string) (urls, refusals []string, err error) {
 	var list urlList
-	if _, err := list.read(strings.NewReader(text)); err != nil {
-		return nil, nil, fmt.Errorf("your URLs cannot be read: %w", err)
+	unread := list.readBox(text)
+	if errors.Is(unread, errManyURLs) {
+		return nil, nil, unread
 	}
 	for _, url := range list.urls {
-		if v, refused := audit.Refusal(url); refused {
-			refusals = append(refusals, v)
-		} else {
+		if v, refused := audit.Refusal(url); !refused {
 			urls = append(urls, url)
+		} else {
+			refusals = append(refusals, fmt.Sprintf("%q is not judged: %s", audit.Excerpt(v.URL), v.Reason))
 		}
 	}
+	refusals = firstLines(refusals, mostRefusals)
+	if unread != nil {
+		refusals = append(refusals, fmt.Sprintf("the rest of the box is not judged: %v", unread))
+	}
 	return urls, refusals, nil
+}
+
+// readBox also takes what is typed below a pasted sitemap, which a sitemap's reader passes over.
+func (l *urlList) readBox(text string) error {
+	below := ""
+	if end := strings.LastIndexByte(text, '>') + 1; strings.HasPrefix(strings.TrimLeft(text, "\uFEFF \t\r\n"), "<") && end > 0 {
+		text, below = text[:end], text[end:]
+	}
+	_, err := l.read(strings.NewReader(text))
+	if err == nil {
+		_, err = l.read(strings.NewReader(below))
+	}
+	return err
 }
 
 // formatList returns a text that reads back as urls. It has a header and quotes
@@ -114,13 +137,25 @@ func readForm(req *http.Request) (urlsAnswer, error) {
 		} else if err != nil {
 			return urlsAnswer{}, err
 		}
-		switch count, err := list.read(part); {
-		case err != nil && part.FileName() == "":
-			return urlsAnswer{}, fmt.Errorf("the box cannot be read: %w", err)
-		case err != nil:
-			return urlsAnswer{}, fmt.Errorf("%s: %w", part.FileName(), err)
-		case count == 0 && part.FileName() != "":
-			return urlsAnswer{}, fmt.Errorf("there is no URL in %s", part.FileName())
+		if err := list.readPart(part); err != nil {
+			return urlsAnswer{}, err
 		}
 	}
+}
+
+func (l *urlList) readPart(part *multipart.Part) error {
+	name := part.FileName()
+	if name == "" {
+		text, err := io.ReadAll(part)
+		if err = cmp.Or(err, l.readBox(string(text))); err != nil {
+			return fmt.Errorf("the box cannot be read: %w", err)
+		}
+		return nil
+	}
+	if count, err := l.read(part); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	} else if count == 0 {
+		return fmt.Errorf("there is no URL in %s", name)
+	}
+	return nil
 }

@@ -56,3 +56,20 @@ func TestFilesOfURLs(t *testing.T) {
 		t.Errorf("at the limit, got %d URLs", got.Count)
 	}
 }
+
+func TestNoLineOfTheBoxIsDroppedInSilence(t *testing.T) {
+	for box, want := range map[string]struct{ urls, refusal string }{
+		"<urlset><url><loc>https://example.com/a</loc></url></urlset>\n/b": {"https://example.com/a /b", ""},
+		"/a\n/b /c\n/d":         {"/a", "the rest of the box is not judged: line 2 seems to hold more"},
+		"n,URL\n1,/a\n/b":       {"/a", "the rest of the box is not judged: line 3 has no column 2"},
+		"/a\nb\nc\nd\ne\nf\n/g": {"/a /g", "and 2 more"},
+	} {
+		urls, refusals, err := readBox(box)
+		if said := strings.Join(refusals, "\n"); err != nil || strings.Join(urls, " ") != want.urls || !strings.Contains(said, want.refusal) || (said == "") != (want.refusal == "") {
+			t.Errorf("%q: got %q, %q, %v", box, urls, refusals, err)
+		}
+	}
+	if _, _, err := readBox(numbered("/%d\n", maxURLs+1)); err != errManyURLs {
+		t.Errorf("past the limit: got %v", err)
+	}
+}

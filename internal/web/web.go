@@ -136,3 +136,12 @@ func first[T any](items []T, n int) (shown []T, more int) {
 	n = min(n, len(items))
 	return items[:n], len(items) - n
 }
+
+// firstLines returns at most n lines, and then one that counts the rest.
+func firstLines(lines []string, n int) []string {
+	shown, more := first(lines, n)
+	if more > 0 {
+		return append(shown, fmt.Sprintf("and %d more", more))
+	}
+	return shown
+}

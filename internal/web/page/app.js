@@ -50,12 +50,29 @@ function pauseForSize() {
 
 // draftBase is the version of the file that the draft was begun on.
 let draftBase = kept?.version ?? opening.version;
+let aside = storage.get("aside");
 
 function draftChanged() {
   refreshAll(pauseForSize());
-  const edited = editor.text !== opening.text;
-  if (!edited) draftBase = opening.version;
-  keep("draft", edited ? { text: editor.text, version: draftBase } : null);
+  if (editor.text === opening.text) draftBase = opening.version;
+  const displaced = storage.fromOtherTab("draft");
+  if (displaced) putAside(displaced);
+  keep("draft", currentDraft());
+}
+
+function currentDraft() {
+  return editor.text === opening.text ? null : { text: editor.text, version: draftBase };
+}
+
+function putAside(draft) {
+  storage.set("aside", (aside = draft));
+}
+
+// swapFor opens a draft, and puts the current one aside, as undo does not outlast a reload.
+function swapFor({ text, version }) {
+  putAside(currentDraft() ?? aside);
+  draftBase = version;
+  editor.replace(text);
 }
 
 function urlsChanged() {
@@ -72,13 +89,15 @@ function keep(field, value) {
 function showNotices() {
   const edited = editor.text !== opening.text;
   byId("revert").ariaDisabled = !edited;
+  byId("earlier").hidden = !aside || aside.text === editor.text;
   fill(byId("notices"),
     (opening.notices ?? []).map(notice),
     edited && draftBase !== opening.version && notice("This is your earlier draft, and the file has changed since you began it. Start over opens the file as it is now."),
     !storage.isWhole && notice("This browser has no room to keep your work over a reload, so download the draft before you leave."));
 }
 
-byId("revert").onclick = () => editor.replace(opening.text);
+byId("revert").onclick = () => swapFor(opening);
+byId("earlier").onclick = () => swapFor(aside);
 
 byId("copy").onclick = () => navigator.clipboard.writeText(editor.text).then(
   () => say("Copied."),

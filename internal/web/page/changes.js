@@ -30,17 +30,17 @@ function drawShift({ agents, lost = [], gained = [], lostCount, gainedCount }) {
 
 // startChanges returns the function that brings them up to date.
 export function startChanges({ editor, file, loadedText }) {
-  function show({ total, passages = [], more, habits = [], shifts = [], urlsError }, { urls }) {
+  function show({ total, passages = [], more, habits = [], shifts = [], compared, urlsError }) {
     const edited = editor.text !== loadedText;
-    byId("change-count").textContent = total > 0 ? `${counted(total, "change")} for crawlers` : edited ? "Edited, with no change for crawlers" : "As it was loaded";
+    byId("change-count").textContent = total > 0 ? `${counted(total, "change")} for crawlers` : edited ? "Edited, with no change for crawlers" : "No changes yet";
     if (total === 0) {
-      return fill(byId("changes"), el("p.quiet", null, edited ? "Nothing: every crawler reads it as it reads the loaded file." : "Nothing yet."));
+      return fill(byId("changes"), el("p.quiet", null, edited ? "Nothing: every crawler reads it as it reads the loaded file." : "Nothing yet. Edit the draft, and this says what each crawler gains or loses."));
     }
     fill(byId("changes"),
       passages.map(drawPassage),
       more > 0 && el("ul", null, andMore(more)),
       shifts.map(drawShift),
-      urlsError ? notice(urlsError) : shifts.length === 0 && urls.trim() !== "" && el("p", null, "No crawler loses or gains any of your URLs."),
+      urlsError ? notice(urlsError) : shifts.length === 0 && compared > 0 && el("p", null, `No crawler loses or gains any of the ${counted(compared, "URL")} in the grid.`),
       habits.map((text) => el("p.quiet", null, `${text}.`)));
   }
 

@@ -25,7 +25,8 @@ export function startFindings({ editor, file, explanations, say }) {
     if (click.detail > 1) return; // The second click of a double one would meet the next finding.
     const text = checked;
     const fixed = text === editor.text && (await ask("fix", { file: text, patch: finding.patch }));
-    if (!fixed || text !== editor.text) return say("The draft has changed since that finding, so nothing was fixed.");
+    if (text !== editor.text) return say("The draft has changed since that finding, so nothing was fixed.");
+    if (!fixed) return say("A fix needs the server, so nothing was fixed.");
     editor.replace(fixed.file);
     section.focus({ preventScroll: true });
     say(`Fixed line ${finding.line}. Undo takes it back.`);

@@ -4,8 +4,8 @@ import { byId } from "./dom.js";
 
 const pingInterval = 2000;
 
-const stopped = "The server has stopped, so the answers here are out of date. Your draft is kept, and you can still edit, copy and download it. Run robots serve again to go on.";
-const replaced = "The server now has another file, or a changed one, so the answers here are out of date. Reload to open it. Each file's draft is kept.";
+const stopped = "The server has stopped. Your draft is kept, and you can still edit, copy and download it. Run robots serve again to go on.";
+const replaced = "The server now has another file, or a changed one. Reload to open it. Each file's draft is kept.";
 
 // A Refusal is the server's reason for not answering a question, fit to show.
 export class Refusal extends Error {}

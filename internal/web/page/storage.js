@@ -4,6 +4,7 @@
 // Later releases must open what this one stores, under "robots/1/KEY/FIELD":
 //
 //   draft    {"text": "User-agent: *\n", "version": "..."}, or null if it is unedited
+//   aside    a draft that Start over or another tab displaced, in the same form
 //   urls     the text of the box, as a JSON string
 //   agents   ["MyBot"]
 
@@ -13,6 +14,7 @@ const stores = ["sessionStorage", "localStorage"];
 export class Storage {
   #prefix;
   #unsaved = new Set();
+  #seen = {}; // what this tab last read or wrote in each field
 
   constructor(key) {
     this.#prefix = `robots/1/${key}/`;
@@ -26,7 +28,7 @@ export class Storage {
     for (const store of stores) {
       try {
         const text = window[store].getItem(this.#prefix + field);
-        if (text !== null) return JSON.parse(text);
+        if (text !== null) return JSON.parse((this.#seen[field] = text));
       } catch {
         // The next store may have it.
       }
@@ -34,9 +36,19 @@ export class Storage {
     return null;
   }
 
+  // fromOtherTab returns what another tab has put in a field since this one used it, or null.
+  fromOtherTab(field) {
+    try {
+      const text = localStorage.getItem(this.#prefix + field);
+      return text === this.#seen[field] ? null : JSON.parse(text);
+    } catch {
+      return null;
+    }
+  }
+
   // Only the tab's own copy has to fit, since that is the one that a reload reads.
   set(field, value) {
-    const text = JSON.stringify(value);
+    const text = (this.#seen[field] = JSON.stringify(value));
     this.#unsaved.delete(field);
     for (const store of stores) {
       try {
