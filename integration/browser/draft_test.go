@@ -53,7 +53,7 @@ func TestServerStopsAndReturns(t *testing.T) {
 	s.stop()
 	p.awaitText("#trouble", "The server has stopped")
 	p.typeAtEnd("Allow: /cart")
-	p.await("$$('.cell').some((cell) => cell.checkVisibility())", "false")
+	p.await("$$('#findings, #grid, #changes, #change-count').some((answer) => answer.checkVisibility())", "false")
 
 	s = s.restart(t, path)
 	p.awaitRow("GPTBot", "✕✓✓")

@@ -57,6 +57,16 @@ func TestFixAndUndo(t *testing.T) {
 	p.awaitDraft(shop + "Allow: /cart\n")
 }
 
+func TestUndoInAnotherBox(t *testing.T) {
+	p, _, _ := openShop(t)
+	p.typeAtEnd("Disallow: /mine")
+	for _, selector := range []string{"#agent", "#urls", "#clear-urls"} {
+		p.click(selector)
+		p.press("zzz", kb.ModifierCtrl)
+		p.awaitDraft(shop + "Disallow: /mine")
+	}
+}
+
 func TestChoosingACell(t *testing.T) {
 	p, _, _ := openShop(t)
 	p.clickOn(rowOf("GPTBot") + ".querySelectorAll('.cell')[2]")
@@ -127,7 +137,7 @@ func TestURLs(t *testing.T) {
 }
 
 func TestCopyAndDownload(t *testing.T) {
-	const original = "User-agent: *\r\nDisallow: /é\r\n"
+	const original = "\uFEFFUser-agent: * # \xE9\r\nDisallow: /é\r\n"
 	path, downloads := tempFile(t, "mine.txt", original), t.TempDir()
 	p := open(t, serve(t, path).url)
 	_, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads})
@@ -138,7 +148,7 @@ func TestCopyAndDownload(t *testing.T) {
 	p.typeAtEnd("Allow: /a\n")
 	p.click("#copy")
 	p.awaitText("#said", "Copied")
-	if got := eval[string](p, "navigator.clipboard.readText()"); got != "User-agent: *\nDisallow: /é\nAllow: /a\n" {
+	if got := eval[string](p, "navigator.clipboard.readText()"); got != "User-agent: * # \uF7E9\nDisallow: /é\nAllow: /a\n" {
 		t.Errorf("copied %q", got)
 	}
 	p.click("#download")

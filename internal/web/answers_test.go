@@ -117,6 +117,29 @@ func TestGridPages(t *testing.T) {
 	}
 }
 
+func TestLabelsShowWhatDiffers(t *testing.T) {
+	urls := []string{"https://example.com/products/category/red-hat-17", "https://example.com/products/category/red-hat-18?a", "https://example.com", "/products/"}
+	var got []string
+	for _, c := range newColumns(urls, []int{0, 1, 2, 3}, true) {
+		got = append(got, c.Label)
+	}
+	if want := []string{"…/category/red-hat-17", "…/category/red-hat-18?a", "https://example.com", "/products/"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestFixKeepsStrayBytes(t *testing.T) {
+	c := newClient(t, Source{Body: []byte("User-agent: *\nDisallow: a # caf\xE9\nDisallow: /\xE9\n")})
+	file := draft{c.opening.Text}
+	findings := ask[findingsAnswer](c, "/findings", file).Findings
+	if len(findings) != 2 || findings[1].Code != lint.NotUTF8 {
+		t.Fatalf("got %+v", findings)
+	}
+	if got := ask[draft](c, "/fix", fixQuestion{file, findings[0].Patch}).File; got != "User-agent: *\nDisallow: /a # caf\uF7E9\nDisallow: /\uF7E9\n" {
+		t.Errorf("got %+q", got)
+	}
+}
+
 func TestGridNotes(t *testing.T) {
 	c := newClient(t, Source{Response: &lint.Response{URL: "https://a.example/robots.txt", Status: 404}})
 	got := ask[gridAnswer](c, "/grid", gridQuestion{draft: draft{numbered("User-agent: bot%d\nDisallow: /\n", mostOtherNames+7)}, URLs: "https://b.example/x", Agents: []string{"GTPBot"}})

@@ -30,6 +30,9 @@ func (s Source) findings(d draft) (findingsAnswer, error) {
 	})
 	answer := findingsAnswer{Totals: map[lint.Severity]int{}}
 	answer.Findings, _ = first(findings, mostFindings)
+	for _, f := range answer.Findings {
+		convertInserts(f.Patch, withStandIns)
+	}
 	for _, f := range findings {
 		answer.Totals[f.Severity]++
 	}
@@ -43,5 +46,16 @@ type fixQuestion struct {
 
 func fix(q fixQuestion) (draft, error) {
 	file, err := q.bytes()
-	return draft{string(q.Patch.Apply(file))}, err
+	convertInserts(q.Patch, func(line string) string { return string(withoutStandIns(line)) })
+	return draft{withStandIns(string(q.Patch.Apply(file)))}, err
+}
+
+// convertInserts makes new lists, since several patches may share one.
+func convertInserts(patch lint.Patch, convert func(line string) string) {
+	for i, s := range patch {
+		patch[i].Insert = nil
+		for _, line := range s.Insert {
+			patch[i].Insert = append(patch[i].Insert, convert(line))
+		}
+	}
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/robots/robots/ext"
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/audit"
-	"github.com/robots/robots/internal/fetch"
 )
 
 const (
@@ -48,11 +47,6 @@ type gridAnswer struct {
 	Refusals    []string `json:"refusals,omitempty"`
 	Notes       []string `json:"notes,omitempty"`
 	Preferences []string `json:"preferences,omitempty"`
-}
-
-type column struct {
-	URL   string `json:"url"`
-	Label string `json:"label"`
 }
 
 type row struct {
@@ -104,9 +98,7 @@ func (s Source) grid(q gridQuestion) (*gridAnswer, error) {
 	answer.Matching, answer.Page = len(matching), max(min(q.Page, (len(matching)-1)/pageSize), 0)
 	shown, _ := first(matching[answer.Page*pageSize:], pageSize)
 	otherSites := audit.OtherSites(s.address(), urls)
-	for _, i := range shown {
-		answer.Columns = append(answer.Columns, newColumn(urls[i], otherSites == ""))
-	}
+	answer.Columns = newColumns(urls, shown, otherSites == "")
 	ends := groupEnds(file)
 	for _, r := range rows {
 		answer.Rows = append(answer.Rows, newRow(r, shown, ends))
@@ -144,17 +136,6 @@ func (q gridQuestion) matching(urls []string, entries []audit.Entry) (places []i
 		}
 	}
 	return places
-}
-
-func newColumn(url string, oneSite bool) column {
-	url = fetch.HideUser(url)
-	label := url
-	if _, rest, _ := strings.Cut(url, "://"); oneSite && !strings.HasPrefix(url, "/") {
-		if i := strings.IndexAny(rest, "/?#"); i >= 0 {
-			label = rest[i:]
-		}
-	}
-	return column{url, audit.Excerpt(label)}
 }
 
 // groupEnds maps the first line of each group to that of its last record.

@@ -1,16 +1,11 @@
 package web
 
-// A browser's editor holds only Unicode, with one kind of line end. So the loaded
-// file is turned into text that means the same to a crawler, and the page puts the
-// line ends back: "Disallow: /caf\xE9\r\n" is edited as "Disallow: /caf%E9\n".
-
 import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/robots/robots"
 	"github.com/robots/robots/internal/crawlers"
 	"github.com/robots/robots/lint"
 )
@@ -51,8 +46,11 @@ type opening struct {
 	Key     string `json:"key"`     // under which to keep the draft
 	Version string `json:"version"` // changes with the place or the content
 	Text    string `json:"text"`
-	Newline string `json:"newline"`
 	URLs    string `json:"urls"`
+
+	// An editor shows neither of these, so the page puts them back.
+	Newline string `json:"newline"`
+	Mark    string `json:"mark"`
 
 	Notices      []string                       `json:"notices,omitempty"` // what is wrong with the file, and not with Text
 	Explanations map[lint.Code]lint.Explanation `json:"explanations"`
@@ -76,43 +74,27 @@ func (s Source) opening() opening {
 			}
 		}
 	}
-	text := editable(s.Body)
-	if !utf8.Valid(s.Body) {
-		o.Notices = append(o.Notices, "The file is not UTF-8, so some crawlers may not read it as the grid says. The draft and its download are UTF-8; a stray byte stands as an escape such as %E9, which matches the same URLs.")
+	text := string(lint.Patch{}.Apply(s.Body)) // An empty patch only decodes.
+	if strings.HasPrefix(string(s.Body), byteOrderMark) || strings.HasPrefix(text, byteOrderMark) {
+		o.Mark = byteOrderMark
 	}
-	o.Text, o.Newline = withoutCR.Replace(text), "\n"
+	if !utf8.ValidString(text) {
+		o.Notices = append(o.Notices, "The file has bytes that are not UTF-8, which show here as boxes. A download keeps them until you type over them.")
+	} else if !utf8.Valid(s.Body) {
+		o.Notices = append(o.Notices, "The file is UTF-16, in which Google finds no rules. The draft and its download are UTF-8, so they mend that.")
+	}
+	o.Text, o.Newline = withStandIns(withoutCR.Replace(text)), "\n"
 	if 2*strings.Count(text, "\r\n") > strings.Count(o.Text, "\n") {
 		o.Newline = "\r\n"
 	}
 	return o
 }
 
+const byteOrderMark = "\uFEFF"
+
 var withoutCR = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func digest(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(text))) }
-
-// editable decodes all of a file, and escapes the bytes that are not UTF-8.
-func editable(body []byte) string {
-	text := string(lint.Patch{}.Apply(body))
-	// The parser also drops a damaged byte-order mark, which escapes would bring back.
-	for d := range robots.Directives(body) {
-		if d.Line == 1 {
-			text = text[max(strings.Index(text, d.Text), 0):]
-		}
-		break
-	}
-	var valid strings.Builder
-	for text != "" {
-		r, size := utf8.DecodeRuneInString(text)
-		if r == utf8.RuneError && size == 1 {
-			fmt.Fprintf(&valid, "%%%02X", text[0])
-		} else {
-			valid.WriteString(text[:size])
-		}
-		text = text[size:]
-	}
-	return valid.String()
-}
 
 // address returns the URL that the file was fetched from, or "".
 func (s Source) address() string {

@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/audit"
 	"github.com/robots/robots/lint"
 )
 
@@ -21,8 +20,10 @@ var savedFiles = []struct {
 	{"\xEF\xBB\xBFUser-agent: *\r\nDisallow: /\r\n\n", "User-agent: *\nDisallow: /\n\n", "\r\n", false},
 	{"User-agent: *\rDisallow: /\r", "User-agent: *\nDisallow: /\n", "\n", false},
 	{"\xFF\xFEa\x00:\x00\xE9\x00\r\x00\n\x00", "a:é\n", "\r\n", true},
-	{"User-agent: *\nDisallow: /caf\xE9\n", "User-agent: *\nDisallow: /caf%E9\n", "\n", true},
-	{"\xEF\xBBUser-agent: *\nDisallow: /", "User-agent: *\nDisallow: /", "\n", true},
+	{"User-agent: *\nDisallow: /caf\xE9\n", "User-agent: *\nDisallow: /caf\uF7E9\n", "\n", true},
+	{"\xEF\xBBUser-agent: *\nDisallow: /", "\uF7EF\uF7BBUser-agent: *\nDisallow: /", "\n", true},
+	{"\uFEFF\uFEFFUser-agent: *\nDisallow: /", "\uFEFFUser-agent: *\nDisallow: /", "\n", false},
+	{"# \uF7E9\uFFFD", "# \uF7EF\uF79F\uF7A9\uFFFD", "\n", false},
 	{"", "", "\n", false},
 }
 
@@ -45,19 +46,15 @@ func TestOpeningSaysHowTheFileIsServed(t *testing.T) {
 	}
 }
 
-// checkSameRules holds the editor's text to the file that it came from.
-func checkSameRules(t *testing.T, body []byte) {
-	text := Source{Body: body}.opening().Text
-	if !utf8.ValidString(text) || strings.Contains(text, "\r") {
-		t.Fatalf("an editor cannot hold %.200q", text)
+// checkSameLines holds the draft, as the page sends it back, to the file that it came from.
+func checkSameLines(t *testing.T, body []byte) {
+	o := Source{Body: body}.opening()
+	if !utf8.ValidString(o.Text) || strings.Contains(o.Text, "\r") {
+		t.Fatalf("an editor cannot hold %.200q", o.Text)
 	}
-	before, after := robots.ParseBytes(body), robots.ParseBytes([]byte(text))
-	for _, c := range audit.Everyone() {
-		if !slices.EqualFunc(slices.Collect(c.Group(before).Rules()), slices.Collect(c.Group(after).Rules()), func(a, b robots.Rule) bool {
-			return a.Allow == b.Allow && a.Line == b.Line && a.Canonical() == b.Canonical()
-		}) {
-			t.Fatalf("the rules for %s differ between %.200q and %.200q", c.Name, body, text)
-		}
+	sent := withoutStandIns(o.Mark + strings.ReplaceAll(o.Text, "\n", o.Newline))
+	if !slices.Equal(slices.Collect(robots.Directives(body)), slices.Collect(robots.Directives(sent))) {
+		t.Fatalf("the lines of %.200q became %.200q", body, sent)
 	}
 }
 
@@ -65,7 +62,7 @@ func FuzzOpening(f *testing.F) {
 	for _, file := range savedFiles {
 		f.Add([]byte(file.body))
 	}
-	f.Fuzz(checkSameRules)
+	f.Fuzz(checkSameLines)
 }
 
 func TestRealFilesOpenUnchanged(t *testing.T) {
@@ -82,9 +79,6 @@ func TestRealFilesOpenUnchanged(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		// The others change in their line ends at most.
-		if !utf8.Valid(body) || strings.HasPrefix(string(body), "\uFEFF") {
-			checkSameRules(t, body)
-		}
+		checkSameLines(t, body)
 	}
 }

@@ -84,10 +84,11 @@ type draft struct {
 }
 
 func (d draft) bytes() ([]byte, error) {
-	if len(d.File) > MaxFileSize {
+	file := withoutStandIns(d.File)
+	if len(file) > MaxFileSize {
 		return nil, errFileSize
 	}
-	return []byte(d.File), nil
+	return file, nil
 }
 
 // answer serves one kind of question, one at a time. The page gives up on a

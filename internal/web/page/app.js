@@ -19,8 +19,11 @@ const storage = new Storage(opening.key);
 const kept = storage.get("draft");
 const editor = new Editor(kept?.text ?? opening.text, draftChanged);
 
-// The draft is judged with the line ends that it is saved with, since they count towards its size.
-const file = () => (opening.newline === "\n" ? editor.text : editor.text.replaceAll("\n", opening.newline));
+// The draft is judged as it is downloaded, with the file's own byte-order mark and line ends.
+const file = () => opening.mark + (opening.newline === "\n" ? editor.text : editor.text.replaceAll("\n", opening.newline));
+
+// One of these stands for a byte that is not UTF-8; see text.go.
+const standIn = /([\uf780-\uf7ff])/;
 
 let hush;
 function say(text) {
@@ -34,7 +37,7 @@ const agents = startAgents(storage.get("agents") ?? [], () => {
   refreshGrid();
 });
 startURLs(storage.get("urls") ?? opening.urls, urlsChanged, say);
-const refreshFindings = startFindings({ editor, file, explanations: opening.explanations, say });
+const refreshFindings = startFindings({ editor, file, mark: opening.mark, explanations: opening.explanations, say });
 const refreshGrid = startGrid({ editor, file, agents, knownAsOf: opening.knownAsOf });
 const refreshChanges = startChanges({ editor, file, loadedText: opening.text });
 
@@ -100,12 +103,14 @@ byId("revert").onclick = () => swapFor(opening);
 byId("earlier").onclick = () => swapFor(aside);
 
 byId("copy").onclick = () => navigator.clipboard.writeText(editor.text).then(
-  () => say("Copied."),
+  () => say(standIn.test(editor.text) ? "Copied, but the bytes that are not UTF-8 need a download." : "Copied."),
   () => say("The browser would not copy. Select the draft, and copy it yourself."));
 
 byId("download").onclick = () => {
-  const href = URL.createObjectURL(new Blob([file()], { type: "text/plain" }));
+  const parts = file().split(standIn).map((part, i) => (i % 2 ? Uint8Array.of(part.charCodeAt(0) & 0xff) : part));
+  const href = URL.createObjectURL(new Blob(parts, { type: "text/plain" }));
   el("a", { href, download: "robots.txt" }).click();
+  say("Put the download on your site, as /robots.txt.");
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 };
 

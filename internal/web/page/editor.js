@@ -29,12 +29,12 @@ export class Editor {
     this.#area.addEventListener("beforeinput", (event) => {
       if (!event.inputType.startsWith("history")) return;
       event.preventDefault();
-      this.#travel(event.inputType === "historyUndo");
+      // The browser also sends this when another box has nothing more to undo.
+      if (document.activeElement === this.#area) this.#travel(event.inputType === "historyUndo");
     });
-    document.addEventListener("keydown", (event) => {
-      const key = event.key?.toLowerCase();
-      const inOtherBox = event.target !== this.#area && event.target.matches("textarea, input");
-      if (!(event.ctrlKey || event.metaKey) || event.altKey || inOtherBox || (key !== "z" && (key !== "y" || event.metaKey))) return;
+    byId("draft-pane").addEventListener("keydown", (event) => {
+      const key = event.key.toLowerCase();
+      if (!(event.ctrlKey || event.metaKey) || event.altKey || (key !== "z" && (key !== "y" || event.metaKey))) return;
       event.preventDefault();
       this.#travel(key === "z" && !event.shiftKey);
     });

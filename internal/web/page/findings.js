@@ -13,7 +13,7 @@ const mostFixLines = 8;
 const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? el("code", null, part) : part));
 
 // startFindings returns the function that brings them up to date.
-export function startFindings({ editor, file, explanations, say }) {
+export function startFindings({ editor, file, mark, explanations, say }) {
   const section = byId("findings-section");
   let findings = [];
   let total = 0;
@@ -24,7 +24,7 @@ export function startFindings({ editor, file, explanations, say }) {
   async function applyFix(finding, click) {
     if (click.detail > 1) return; // The second click of a double one would meet the next finding.
     const text = checked;
-    const fixed = text === editor.text && (await ask("fix", { file: text, patch: finding.patch }));
+    const fixed = text === editor.text && (await ask("fix", { file: mark + text, patch: finding.patch }));
     if (text !== editor.text) return say("The draft has changed since that finding, so nothing was fixed.");
     if (!fixed) return say("A fix needs the server, so nothing was fixed.");
     editor.replace(fixed.file);

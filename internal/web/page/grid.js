@@ -52,7 +52,7 @@ export function startGrid({ editor, file, agents, knownAsOf }) {
     fill(byId("choice"),
       el("p", null,
         el(`strong.verdict.${verdictClass(verdict)}`, null, signed(verdict)), " ",
-        el("code", null, answer.columns[c].label), " for ", el("bdi", null, firstAndMore(row.agents)), ": ", el("bdi", null, `${row.group}, ${grounds}`), " ",
+        el("code", null, answer.columns[c].url.slice(0, 300) || wholeSite.label), " for ", el("bdi", null, firstAndMore(row.agents)), ": ", el("bdi", null, `${row.group}, ${grounds}`), " ",
         target && el("button.link", { onclick: () => editor.goTo(target) }, `Go to line ${target}`)),
       habits.length > 0 && el("details.quiet", null,
         el("summary", null, "How these crawlers read a file"),

@@ -7,7 +7,9 @@ import { Refusal, ask } from "./server.js";
 async function askOrSay(id, path, question) {
   byId(id).textContent = "";
   try {
-    return await ask(path, question);
+    const answer = await ask(path, question);
+    if (!answer) throw new Refusal("that needs the server");
+    return answer;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     byId(id).textContent = sentence(`not added: ${error.message}`);

@@ -19,6 +19,9 @@ export const verdictClass = (verdict) => ({ open: "allowed", "partly open": "par
 
 export const signed = (verdict) => `${signs[verdict]} ${verdict}`;
 
+// Columns are wider if a label has more characters than this.
+const longLabel = 24;
+
 // A long URL breaks before a slash or its query, if it can.
 const breakable = (url) => url.split(/(?=[/?])/).flatMap((part) => [part, el("wbr")]);
 
@@ -56,6 +59,7 @@ export function drawTable({ rows, columns, total }, actions) {
       el("tr.purpose", null, el("th", { scope: "rowgroup", colSpan: width }, el("span", null, purposes[purpose]))),
       rows.map(drawRow))));
   table.style.setProperty("--columns", width - 1);
+  table.classList.toggle("long-labels", columns.some(({ label }) => label.length > longLabel));
   for (const button of table.querySelectorAll("td button")) button.tabIndex = -1;
   return table;
 }
