@@ -69,7 +69,7 @@ func TestServerStopsAndReturns(t *testing.T) {
 	s.restart(t, path)
 	p.reload()
 	p.awaitDraft(shop + "Allow: /cart")
-	p.awaitText("#notices", "the file has changed")
+	p.awaitText("#notices", "The file has changed")
 	p.click("#revert")
 	p.awaitDraft("# changed\n")
 }
@@ -172,6 +172,7 @@ func TestFullFile(t *testing.T) {
 
 	p.typeAtEnd("Disallow: /q/")
 	p.awaitText("#changes", "5,000 lost")
+	p.typeAtEnd("1")
 	p.reload()
-	p.awaitText("#changes", "5,000 lost")
+	p.awaitText("#changes", "1,111 lost")
 }

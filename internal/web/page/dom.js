@@ -18,6 +18,15 @@ export function fill(element, ...children) {
 
 export const notice = (text) => el("p.notice", null, sentence(text));
 
+let hush;
+
+// say shows a short message for a while.
+export function say(text) {
+  byId("said").textContent = text;
+  clearTimeout(hush);
+  hush = setTimeout(() => (byId("said").textContent = ""), 5000);
+}
+
 // The server's messages are Go's, with no full stop, and some start with a URL.
 export function sentence(text) {
   return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()).replace(/(?<![.?])$/, ".");

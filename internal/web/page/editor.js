@@ -60,6 +60,7 @@ export class Editor {
   // annotate sets what stands beside each line: {severity, sign, nodes}, or null.
   annotate(forLine) {
     this.#annotate = forLine;
+    byId("lines").classList.remove("stale");
     this.#draw();
   }
 
@@ -105,6 +106,7 @@ export class Editor {
   #changed() {
     this.#text = this.#area.value;
     this.#lines = null;
+    byId("lines").classList.add("stale");
     this.#onChange();
     this.#showHistory();
     this.#draw();

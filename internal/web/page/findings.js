@@ -1,6 +1,6 @@
 // Lint's findings: in short beside their lines, and in full below the editor.
 
-import { byId, counted, el, fill, notice, number, sentence } from "./dom.js";
+import { byId, counted, el, fill, notice, number, say, sentence } from "./dom.js";
 import { ask, latest } from "./server.js";
 
 const signs = { error: "✕", warning: "!", note: "i" };
@@ -13,7 +13,7 @@ const mostFixLines = 8;
 const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? el("code", null, part) : part));
 
 // startFindings returns the function that brings them up to date.
-export function startFindings({ editor, file, mark, explanations, say }) {
+export function startFindings({ editor, file, mark, explanations }) {
   const section = byId("findings-section");
   let findings = [];
   let total = 0;

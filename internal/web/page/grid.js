@@ -2,13 +2,13 @@
 
 import { agentName, byId, el, fill, firstAndMore, notice, number } from "./dom.js";
 import { latest } from "./server.js";
-import { drawTable, keepFocus, signed, verdictClass, wholeSite } from "./table.js";
+import { drawTable, fillTable, keepFocus, shapeOf, signed, verdictClass, wholeSite } from "./table.js";
 
 // startGrid returns the function that brings it up to date.
 export function startGrid({ editor, file, agents, knownAsOf }) {
   const putTable = keepFocus(byId("grid"));
   let answer = { rows: [], columns: [] };
-  let drawn = "";
+  let shape = "";
   let page = 0;
   let blockedFor = "";
   let chosen = null; // It is held by name, so that it lasts while edits move the rows.
@@ -77,11 +77,11 @@ export function startGrid({ editor, file, agents, knownAsOf }) {
     if (!rows.some((row) => row.agents.includes(blockedFor))) blockedFor = "";
     showFilters(answer, asked);
 
-    // Most keystrokes change no verdict, and the table is the dearest thing to draw.
-    const json = JSON.stringify(fresh);
-    if (json === drawn) return;
-    drawn = json;
-    putTable(drawTable(answer, actions));
+    if (shapeOf(answer) !== shape) {
+      shape = shapeOf(answer);
+      putTable(drawTable(answer, actions));
+    }
+    fillTable(byId("grid"), answer);
     showChoice();
     byId("legend").textContent = total === 0 ? "Add URLs to test each" : `${signed("allowed")}\u2003${signed("blocked")}`;
     fill(byId("refusals"), refusals.map(notice));
@@ -96,7 +96,7 @@ export function startGrid({ editor, file, agents, knownAsOf }) {
     show,
     refuse(reason) {
       answer = { rows: [], columns: [] };
-      drawn = "";
+      shape = "";
       showChoice();
       byId("filters").hidden = true;
       fill(byId("grid"), notice(reason));

@@ -1,6 +1,6 @@
 // What the owner asks about: URLs, and crawlers of their own.
 
-import { byId, counted, sentence } from "./dom.js";
+import { byId, counted, say, sentence } from "./dom.js";
 import { Refusal, ask } from "./server.js";
 
 // askOrSay is ask, with the server's refusal shown in an element.
@@ -17,7 +17,7 @@ async function askOrSay(id, path, question) {
   }
 }
 
-export function startURLs(text, onChange, say) {
+export function startURLs(text, onChange) {
   const box = byId("urls");
   let cleared = "";
 

@@ -27,22 +27,36 @@ const breakable = (url) => url.split(/(?=[/?])/).flatMap((part) => [part, el("wb
 
 export const wholeSite = { url: "", label: "Whole site" };
 
-// drawTable calls actions.choose(row, column), actions.filter(row) and actions.remove(row).
+// shapeOf is the same for answers that differ only in what fillTable sets.
+export const shapeOf = ({ rows, columns, total }) =>
+  JSON.stringify([total, columns, rows.map(({ purpose, agents, group, mayIgnoreFile }) => [purpose, agents, group, mayIgnoreFile])]);
+
+// fillTable touches only the cells that change, as laying out a table is the dearest part of a keystroke.
+export function fillTable(table, { rows, columns }) {
+  function set(button, className, text, label) {
+    if (button.ariaLabel !== label) Object.assign(button, { className, textContent: text, ariaLabel: label });
+  }
+
+  table.querySelectorAll("tr.crawlers").forEach((element, r) => {
+    const { agents, blocked, cells } = rows[r];
+    const count = element.querySelector(".count button");
+    if (count) set(count, "link", number(blocked), `${blocked} blocked for ${firstAndMore(agents)}; show only those`);
+    element.querySelectorAll(".cell").forEach((button, c) => {
+      const { verdict } = cells[c];
+      const text = columns[c] === wholeSite ? signed(verdict) : signs[verdict];
+      set(button, `cell ${verdictClass(verdict)}`, text, `${verdict}: ${columns[c].label} for ${firstAndMore(agents)}`);
+    });
+  });
+}
+
+// drawTable leaves its cells to fillTable. It calls actions.choose(row, column), actions.filter(row) and actions.remove(row).
 export function drawTable({ rows, columns, total }, actions) {
   const hasCounts = total > 1;
   const width = 1 + hasCounts + columns.length;
 
   function drawRow(row) {
-    const cells = columns.map((column, i) => {
-      const { verdict } = row.cells[i];
-      const button = el(`button.cell.${verdictClass(verdict)}`,
-        { ariaLabel: `${verdict}: ${column.label} for ${firstAndMore(row.agents)}`, ariaPressed: false, onclick: () => actions.choose(row, column) },
-        column === wholeSite ? signed(verdict) : signs[verdict]);
-      return el("td", null, button);
-    });
-    const count = hasCounts && el("td.count", null, el("button.link",
-      { ariaLabel: `${row.blocked} blocked for ${firstAndMore(row.agents)}; show only those`, title: "Show only these URLs", onclick: () => actions.filter(row) },
-      number(row.blocked)));
+    const cells = columns.map((column) => el("td", null, el("button.cell", { ariaPressed: false, onclick: () => actions.choose(row, column) })));
+    const count = hasCounts && el("td.count", null, el("button", { title: "Show only these URLs", onclick: () => actions.filter(row) }));
     const heading = el("th", { scope: "row" },
       row.agents.flatMap((agent, i) => [el("bdi", null, agentName(agent).slice(0, 80) + (i + 1 < row.agents.length ? "," : "")), " "]),
       el("small", null, row.group + (row.mayIgnoreFile ? "; may ignore the file" : "")),
