@@ -47,11 +47,7 @@ func (f *File) UnmarshalJSON(data []byte) error {
 	case len(*stored.Text) > maxTextSize:
 		return fmt.Errorf("robots: the stored File's text is longer than the %d bytes that a file can decode to", maxTextSize)
 	}
-	// The text is decoded and cut already, so the source has nothing left to read.
-	l := lexers.Get().(*lexer)
-	l.source.text = append(l.source.text, *stored.Text...)
-	file, _ := l.readFile(&l.memory)
-	*f = File{file.excerpt, file.agents, file.byName, *stored.Truncated}
+	*f = *newLexer(len(*stored.Text)).takeFile(*stored.Text, *stored.Truncated)
 	return nil
 }
 

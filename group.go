@@ -34,8 +34,8 @@ type File struct {
 // place of its line, so that both lists have one type and share an allocation.
 func index(userAgent token) int { return userAgent.line() }
 
-// newFile copies text and tokens out of the lexer's buffers.
-func newFile(text []byte, tokens []token, truncated bool) *File {
+// newFile copies tokens out of the lexer's buffer.
+func newFile(text string, tokens []token, truncated bool) *File {
 	agents := make([]token, 0, manyAgents)
 	for i, t := range tokens {
 		if t.kind() == KindUserAgent {
@@ -45,7 +45,7 @@ func newFile(text []byte, tokens []token, truncated bool) *File {
 	both := make([]token, len(tokens)+len(agents))
 	copy(both, tokens)
 	copy(both[len(tokens):], agents)
-	f := &File{excerpt: excerpt{string(text), both[:len(tokens)]}, agents: both[len(tokens):], truncated: truncated}
+	f := &File{excerpt: excerpt{text, both[:len(tokens)]}, agents: both[len(tokens):], truncated: truncated}
 	if len(agents) >= manyAgents {
 		f.byName = new(agentIndex)
 	}

@@ -13,6 +13,7 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -23,15 +24,17 @@ import (
 // Parse reads a robots.txt file from r. It streams, and reads at most
 // [MaxSize]+1 bytes. Bad content is no error, but a failed read is: the missing
 // part could hold a Disallow, so there is no File then.
-func Parse(r io.Reader) (*File, error) { return lexers.Get().(*lexer).readFile(r) }
+func Parse(r io.Reader) (*File, error) { return newLexer(0).readFile(r) }
 
 // ParseBytes is [Parse] for a file in memory. It keeps no reference to b.
 func ParseBytes(b []byte) *File {
-	l := lexers.Get().(*lexer)
-	l.memory.Reset(b)
-	// Growing step by step would copy a large file five times over.
-	l.source.text, l.tokens = slices.Grow(l.source.text, min(len(b), MaxSize)+3*chunkSize), slices.Grow(l.tokens, min(len(b), MaxSize)/16)
-	file, _ := l.readFile(&l.memory) // Reading from memory cannot fail.
+	l := newLexer(min(len(b), MaxSize))
+	// The fast path takes a file that starts with ASCII and is within the limit, so
+	// that there is nothing to decode or to cut. Any other is read as a stream.
+	if len(b) > 0 && b[0] < utf8.RuneSelf && len(b) <= MaxSize {
+		return l.takeFile(b, false)
+	}
+	file, _ := l.readFile(bytes.NewReader(b)) // Reading from memory cannot fail.
 	return file
 }
 
@@ -67,7 +70,6 @@ const blockSize, headSize = 64, 16
 
 type lexer struct {
 	source source
-	memory bytes.Reader // This spares ParseBytes an allocation.
 	tokens []token
 	line   int // This many lines are lexed.
 	hash   int // The next '#' is here.
@@ -78,8 +80,17 @@ var lexers = sync.Pool{New: func() any {
 	return &lexer{source: source{decoder: unicode.BOMOverride(transform.Nop), raw: bufio.NewReaderSize(nil, chunkSize)}}
 }}
 
-// readFile lexes lines as the source gets them, and then gives l back to its pool.
-func (l *lexer) readFile(r io.Reader) (file *File, err error) {
+// newLexer returns a lexer for one file. Its size is a hint, as growing step by step
+// would copy a large one five times over.
+func newLexer(size int) *lexer {
+	l := lexers.Get().(*lexer)
+	l.source.text, l.tokens = slices.Grow(l.source.text, size+3*chunkSize), slices.Grow(l.tokens, size/16)
+	return l
+}
+
+// readFile lexes lines as the source gets them.
+func (l *lexer) readFile(r io.Reader) (*File, error) {
+	defer l.release()
 	l.source.start(r)
 	var text []byte
 	for !l.source.ended {
@@ -87,12 +98,30 @@ func (l *lexer) readFile(r io.Reader) (file *File, err error) {
 		text = l.source.refill(lexed)
 		l.lex(text, lexed)
 	}
-	if err = l.source.err; err == nil {
-		file = newFile(text, l.tokens, l.source.truncated())
+	if l.source.err != nil {
+		return nil, l.source.err
 	}
+	return newFile(string(text), l.tokens, l.source.truncated()), nil
+}
+
+// takeFile lexes a whole file that is decoded and cut already. The lexer reads past
+// the end, so it works on a copy in the room that newLexer has made.
+func (l *lexer) takeFile(decoded []byte, truncated bool) *File {
+	defer l.release()
+	var text string
+	if bytes.HasSuffix(decoded, []byte("\n")) {
+		text = string(decoded)
+	} else {
+		text = string(decoded) + "\n"
+	}
+	l.lex(append(l.source.text, text...), 0)
+	return newFile(text, l.tokens, truncated)
+}
+
+// release gives l back to its pool, with its buffers and nothing else.
+func (l *lexer) release() {
 	*l = lexer{source: source{decoder: l.source.decoder, raw: l.source.raw, text: l.source.text[:0]}, tokens: l.tokens[:0]}
 	lexers.Put(l)
-	return file, err
 }
 
 // lex appends the tokens for text[start:], which is whole lines. It finds the line
