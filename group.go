@@ -172,7 +172,7 @@ func (f *File) choose(agents []string, naming []int) (string, []int, bool) {
 }
 
 // A file with manyAgents gets an index on the lookup numbered lookupsBeforeIndex,
-// by when scanning has cost about as much as sorting. BenchmarkGroup shows both.
+// by when scanning has cost a few times as much as sorting. BenchmarkGroup shows both.
 const manyAgents, lookupsBeforeIndex = 64, 128
 
 // An agentIndex is built by one caller, and the others scan meanwhile.
