@@ -216,6 +216,10 @@ func TestChanges(t *testing.T) {
 	if got.Total != 100 || got.Passages[0].More != 100-mostItems {
 		t.Errorf("got %+v", got)
 	}
+	got = ask[changesAnswer](c, "/changes", changesQuestion{draft{numbered("User-agent: b%d\nDisallow: /%[1]d/\n", 100)}, numbered("/%d/\n", 100)})
+	if got.More != 101-mostPassages || got.MoreShifts != 100-mostPassages {
+		t.Errorf("%d passages and %d shifts are left out", got.More, got.MoreShifts)
+	}
 }
 
 // BenchmarkAnswers times the three questions that follow a keystroke.

@@ -23,9 +23,10 @@ type changesAnswer struct {
 	More     int       `json:"more"`
 	Habits   []string  `json:"habits,omitempty"`
 
-	Shifts    []shift `json:"shifts,omitempty"`
-	Compared  int     `json:"compared"`            // how many of the owner's URLs
-	URLsError string  `json:"urlsError,omitempty"` // why none could be
+	Shifts     []shift `json:"shifts,omitempty"`
+	MoreShifts int     `json:"moreShifts"`
+	Compared   int     `json:"compared"`            // how many of the owner's URLs
+	URLsError  string  `json:"urlsError,omitempty"` // why none could be
 }
 
 type passage struct {
@@ -56,23 +57,23 @@ func (s Source) changes(q changesQuestion) (*changesAnswer, error) {
 	if report.Same() {
 		return answer, nil
 	}
-	urls, _, err := readBox(q.URLs)
-	if answer.Compared = len(urls); urls != nil {
-		answer.Shifts, err = compareURLs(s.Body, file, urls)
-	}
-	if err != nil {
+	if err := answer.compareURLs(s.Body, file, q.URLs); err != nil {
 		answer.URLsError = err.Error()
 	}
 	return answer, nil
 }
 
-func compareURLs(before, after []byte, urls []string) (shifts []shift, err error) {
-	all, err := audit.CompareURLs(robots.ParseBytes(before), robots.ParseBytes(after), urls)
-	all, _ = first(all, mostPassages)
-	for _, s := range all {
+func (a *changesAnswer) compareURLs(before, after []byte, box string) error {
+	urls, _, err := readBox(box)
+	if a.Compared = len(urls); urls == nil {
+		return err
+	}
+	shifts, err := audit.CompareURLs(robots.ParseBytes(before), robots.ParseBytes(after), urls)
+	shifts, a.MoreShifts = first(shifts, mostPassages)
+	for _, s := range shifts {
 		lost, _ := first(s.Lost, mostItems)
 		gained, _ := first(s.Gained, mostItems)
-		shifts = append(shifts, shift{audit.Shift{Agents: s.Agents, Lost: lost, Gained: gained}, len(s.Lost), len(s.Gained)})
+		a.Shifts = append(a.Shifts, shift{audit.Shift{Agents: s.Agents, Lost: lost, Gained: gained}, len(s.Lost), len(s.Gained)})
 	}
-	return shifts, err
+	return err
 }

@@ -31,9 +31,9 @@ type gridQuestion struct {
 	URLs   string   `json:"urls"`
 	Agents []string `json:"agents"`
 
-	Find       string `json:"find"`       // Show only the URLs that hold this,
-	BlockedFor string `json:"blockedFor"` // and only those that this crawler may not fetch.
-	Page       int    `json:"page"`       // counted from 0
+	Find       string `json:"find"`       // Only the URLs that hold this text are shown.
+	BlockedFor string `json:"blockedFor"` // Only those that this crawler may not fetch are shown.
+	Page       int    `json:"page"`       // The first is 0.
 }
 
 type gridAnswer struct {

@@ -54,7 +54,7 @@ const mostRefusals = 3
 // rest cannot. One half-typed line must not take the whole grid away.
 func readBox(text string) (urls, refusals []string, err error) {
 	var list urlList
-	unread := list.readBox(text)
+	unread := list.readTyped(text)
 	if errors.Is(unread, errManyURLs) {
 		return nil, nil, unread
 	}
@@ -72,8 +72,9 @@ func readBox(text string) (urls, refusals []string, err error) {
 	return urls, refusals, nil
 }
 
-// readBox also takes what is typed below a pasted sitemap, which a sitemap's reader passes over.
-func (l *urlList) readBox(text string) error {
+// readTyped is read for the box. It also takes what is typed below a pasted sitemap,
+// which a sitemap's reader passes over.
+func (l *urlList) readTyped(text string) error {
 	below := ""
 	if end := strings.LastIndexByte(text, '>') + 1; strings.HasPrefix(strings.TrimLeft(text, "\uFEFF \t\r\n"), "<") && end > 0 {
 		text, below = text[:end], text[end:]
@@ -147,7 +148,7 @@ func (l *urlList) readPart(part *multipart.Part) error {
 	name := part.FileName()
 	if name == "" {
 		text, err := io.ReadAll(part)
-		if err = cmp.Or(err, l.readBox(string(text))); err != nil {
+		if err = cmp.Or(err, l.readTyped(string(text))); err != nil {
 			return fmt.Errorf("the box cannot be read: %w", err)
 		}
 		return nil

@@ -30,7 +30,7 @@ function drawShift({ agents, lost = [], gained = [], lostCount, gainedCount }) {
 
 // startChanges returns the function that brings them up to date.
 export function startChanges({ editor, file, loadedText }) {
-  function show({ total, passages = [], more, habits = [], shifts = [], compared, urlsError }) {
+  function show({ total, passages = [], more, habits = [], shifts = [], moreShifts, compared, urlsError }) {
     const edited = editor.text !== loadedText;
     byId("change-count").textContent = total > 0 ? `${counted(total, "change")} for crawlers` : edited ? "Edited, with no change for crawlers" : "No changes yet";
     if (total === 0) {
@@ -40,6 +40,7 @@ export function startChanges({ editor, file, loadedText }) {
       passages.map(drawPassage),
       more > 0 && el("ul", null, andMore(more)),
       shifts.map(drawShift),
+      moreShifts > 0 && el("ul", null, andMore(moreShifts)),
       urlsError ? notice(urlsError) : shifts.length === 0 && compared > 0 && el("p", null, `No crawler loses or gains any of the ${counted(compared, "URL")} in the grid.`),
       habits.map((text) => el("p.quiet", null, `${text}.`)));
   }
