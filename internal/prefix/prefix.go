@@ -20,8 +20,8 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
-// leafRules is how many rules are cheaper to try than to split further. With
-// eight, a full file costs more than three times what twenty rules do.
+// leafRules is how many rules are cheaper to try than to split further. The
+// growth table in bench shows its effect.
 const leafRules = 4
 
 // A Tree is immutable. It has its nodes in breadth-first order, and an extra one

@@ -160,7 +160,7 @@ func FuzzGrid(f *testing.F) {
 		if err != nil || strings.Contains(urls, "@") {
 			t.Skip("it is refused, or a column hides a part of its URL")
 		}
-		file := robots.ParseBytes([]byte(text))
+		file := robots.ParseBytes(withoutStandIns(text))
 		for _, r := range got.Rows {
 			for _, name := range r.Agents {
 				c := audit.NewCrawler(name)

@@ -75,12 +75,14 @@ func (s Source) opening() opening {
 		}
 	}
 	text := string(lint.Patch{}.Apply(s.Body)) // An empty patch only decodes.
-	if strings.HasPrefix(string(s.Body), byteOrderMark) || strings.HasPrefix(text, byteOrderMark) {
+	isUTF16 := utf8.ValidString(text) && !utf8.Valid(s.Body)
+	// Decoded UTF-16 needs a mark only if its own start would be taken for a part of one.
+	if strings.HasPrefix(string(s.Body), byteOrderMark) || isUTF16 && strings.HasPrefix(text, byteOrderMark[:1]) {
 		o.Mark = byteOrderMark
 	}
 	if !utf8.ValidString(text) {
 		o.Notices = append(o.Notices, "The file has bytes that are not UTF-8, which show here as boxes. A download keeps them until you type over them.")
-	} else if !utf8.Valid(s.Body) {
+	} else if isUTF16 {
 		o.Notices = append(o.Notices, "The file is UTF-16, in which Google finds no rules. The draft and its download are UTF-8, so they mend that.")
 	}
 	o.Text, o.Newline = withStandIns(withoutCR.Replace(text)), "\n"

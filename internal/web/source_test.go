@@ -24,6 +24,7 @@ var savedFiles = []struct {
 	{"\xEF\xBBUser-agent: *\nDisallow: /", "\uF7EF\uF7BBUser-agent: *\nDisallow: /", "\n", true},
 	{"\uFEFF\uFEFFUser-agent: *\nDisallow: /", "\uFEFFUser-agent: *\nDisallow: /", "\n", false},
 	{"# \uF7E9\uFFFD", "# \uF7EF\uF79F\uF7A9\uFFFD", "\n", false},
+	{"\xFF\xFE\x21\xFF", "\uFF21", "\n", true},
 	{"", "", "\n", false},
 }
 
