@@ -27,13 +27,16 @@ var dashes = strings.NewReplacer("\u2010", "-", "\u2011", "-", "\u2012", "-", "\
 // dashLead is the first byte of each of the dashes.
 const dashLead = 0xE2
 
-// Fold returns a value or a name as it is compared: in lower case, with plain hyphens.
-func Fold(text string) string {
-	if strings.IndexByte(text, dashLead) >= 0 {
-		text = dashes.Replace(text)
+// PlainHyphens returns text with a hyphen for each of the dashes.
+func PlainHyphens(text string) string {
+	if strings.IndexByte(text, dashLead) < 0 {
+		return text
 	}
-	return ascii.ToLower(text)
+	return dashes.Replace(text)
 }
+
+// Fold returns a value or a name as it is compared: in lower case, with plain hyphens.
+func Fold(text string) string { return ascii.ToLower(PlainHyphens(text)) }
 
 // Items returns the parts of a value that each start where a name may: at its
 // start, after a comma, and after "compatible;". Together they are the whole value.
@@ -126,7 +129,7 @@ const shortHeader = 512
 // it, or "" if none does. Of equals it returns the first. A value counts up to
 // its first slash, and the header's noise does not count.
 func Find(header string, values []string) string {
-	header = dashes.Replace(header)
+	header = PlainHyphens(header)
 	text := ascii.ToLower(withoutNoise(header))
 	var names []string
 	for _, value := range values {

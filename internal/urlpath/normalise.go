@@ -51,7 +51,7 @@ func KeepsEscapes(text []byte) bool {
 			continue
 		}
 		decoded, ok := unescape(text[i:])
-		if !ok || formOf[decoded].escaped != 0 || text[i+1] >= 'a' || text[i+2] >= 'a' || decoded == ':' || decoded == '/' {
+		if !ok || formOf[decoded].escaped != 0 || text[i+1] >= 'a' || text[i+2] >= 'a' || IsDecodedInQuery(decoded) {
 			return false
 		}
 	}
