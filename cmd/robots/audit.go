@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"flag"
 	"strings"
@@ -52,13 +51,7 @@ The purposes are ` + crawlers.AnyPurpose.String() + `.
 			if err != nil {
 				return err
 			}
-			out := bufio.NewWriter(con.stdout)
-			if !*asJSON {
-				report.print(out, con)
-			} else if err := report.printJSON(out); err != nil {
-				return err
-			}
-			if err := out.Flush(); err != nil || report.failed == nil {
+			if err := con.printReport(report, *asJSON); err != nil || report.failed == nil {
 				return err
 			}
 			return errFound

@@ -80,11 +80,7 @@ func siteGrounds(row audit.Row) string {
 	if group != "" && !slices.ContainsFunc(row, func(e audit.Entry) bool { return e.Agent == group }) {
 		return "as " + harmless(group)
 	}
-	grounds := rowGrounds(row, site.Rule, func(e audit.Entry) int { return e.Site.Line })
-	if site.Reach == audit.PartlyOpen && site.Rules > 1 {
-		grounds += fmt.Sprintf(" and %d more", site.Rules-1)
-	}
-	return grounds
+	return rowGrounds(row, site.Rule, func(e audit.Entry) int { return e.Site.Line }) + site.OtherRules()
 }
 
 // printPreferences lists each line once, with the groups whose crawlers it speaks to.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"fmt"
@@ -30,6 +31,22 @@ type console struct {
 // warn prints one line on standard error.
 func (con *console) warn(format string, args ...any) {
 	fmt.Fprintf(con.stderr, "robots %s: %s\n", con.command, harmless(fmt.Sprintf(format, args...)))
+}
+
+// A report is all that a command prints at its end.
+type report interface {
+	print(w io.Writer, con *console)
+	printJSON(w io.Writer) error
+}
+
+func (con *console) printReport(r report, asJSON bool) error {
+	out := bufio.NewWriter(con.stdout)
+	if !asJSON {
+		r.print(out, con)
+	} else if err := r.printJSON(out); err != nil {
+		return err
+	}
+	return out.Flush()
 }
 
 // A colour is the escape sequence that turns it on.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"flag"
 
@@ -34,13 +33,7 @@ The exit status is 0, with no output, only if it has proved that nothing changed
 			if err != nil || report.Same() && report.shifts == nil {
 				return err
 			}
-			out := bufio.NewWriter(con.stdout)
-			if !*asJSON {
-				report.print(out, con)
-			} else if err := report.printJSON(out); err != nil {
-				return err
-			}
-			if err := out.Flush(); err != nil {
+			if err := con.printReport(report, *asJSON); err != nil {
 				return err
 			}
 			return errFound

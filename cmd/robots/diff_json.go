@@ -54,7 +54,7 @@ func diffRecords(report *diffReport) (records []diffRecord) {
 	for _, access := range report.Access {
 		record := diffRecord{Kind: "access", Agents: access.Agents, Except: access.Except}
 		for _, c := range access.Changes {
-			record.Changes = append(record.Changes, diffChange{audit.NewVerdict(c), c.URL, c.Old, c.New})
+			record.Changes = append(record.Changes, diffChange{audit.VerdictWord(c.Allowed), c.URL, c.Old, c.New})
 		}
 		for _, e := range access.Unproven {
 			record.Unproven = append(record.Unproven, diffEdit{audit.Side(e), e.Citation})

@@ -101,13 +101,12 @@ func Audit(f *robots.File, who []Crawler, urls []string) ([]Entry, error) {
 type auditor struct {
 	file  *robots.File
 	urls  []string
-	lines map[int]robots.Directive // the User-agent lines
+	lines map[int]robots.Directive // as placedLines gives them
 	work  int
 
 	standings   map[string]*standing    // by their groups
 	preferences map[string][]Preference // by their runs
 	probes      []string                // where to ask for preferences; nil if the file has none
-	inGroup     map[int]bool            // the lines of the other records that stand in a group
 	records     int
 }
 
@@ -119,13 +118,8 @@ type standing struct {
 }
 
 func newAuditor(f *robots.File, urls []string) *auditor {
-	a := &auditor{file: f, urls: urls, lines: agentLines(f), standings: map[string]*standing{}, preferences: map[string][]Preference{}, inGroup: map[int]bool{}}
-	for d := range f.Directives() {
-		if d.Kind == robots.KindOther {
-			a.inGroup[d.Line] = d.Group != 0
-		}
-		a.records++
-	}
+	a := &auditor{file: f, urls: urls, standings: map[string]*standing{}, preferences: map[string][]Preference{}}
+	a.lines, a.records = placedLines(f)
 	a.probes = preferenceProbes(f, urls)
 	return a
 }
@@ -152,14 +146,16 @@ func (a *auditor) entry(c Crawler) Entry {
 	return e
 }
 
-func agentLines(f *robots.File) map[int]robots.Directive {
-	lines := map[int]robots.Directive{}
+// placedLines returns the User-agent lines and the other records, whose places
+// among the groups matter, and counts all of f's records.
+func placedLines(f *robots.File) (lines map[int]robots.Directive, records int) {
+	lines = map[int]robots.Directive{}
 	for d := range f.Directives() {
-		if d.Kind == robots.KindUserAgent {
+		if records++; d.Kind == robots.KindUserAgent || d.Kind == robots.KindOther {
 			lines[d.Line] = d
 		}
 	}
-	return lines
+	return lines, records
 }
 
 // placesOf returns the groups and the runs that some User-agent lines stand in.

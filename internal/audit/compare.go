@@ -73,7 +73,8 @@ type ruleSets struct {
 
 // of returns a function that gives a crawler's rules in f.
 func (s *ruleSets) of(f *robots.File) func(Crawler) *robots.Group {
-	lines, byGroups := agentLines(f), map[string]*robots.Group{}
+	lines, _ := placedLines(f)
+	byGroups := map[string]*robots.Group{}
 	return func(c Crawler) *robots.Group {
 		_, own := c.groupLines(f)
 		groups, _ := placesOf(own, lines)

@@ -31,7 +31,7 @@ func Describe(r *lint.Report) (passages []Passage) {
 	for _, access := range r.Access {
 		p := Passage{Who: describeAgents(access.Agents, access.Except)}
 		for _, c := range access.Changes {
-			p.Items = append(p.Items, Item{NewVerdict(c), c.URL, []string{"old: " + cite(c.Old), "new: " + cite(c.New)}})
+			p.Items = append(p.Items, Item{VerdictWord(c.Allowed), c.URL, []string{"old: " + cite(c.Old), "new: " + cite(c.New)}})
 		}
 		for _, e := range access.Unproven {
 			p.Items = append(p.Items, Item{Text: "may differ, though no example was found:", Grounds: []string{Side(e) + ": " + cite(e.Citation)}})
@@ -83,9 +83,9 @@ func ExplainHabits(r *lint.Report) (notes []string) {
 	return notes
 }
 
-// NewVerdict returns "allowed" or "blocked".
-func NewVerdict(c lint.Change) string {
-	if c.Allowed {
+// VerdictWord returns "allowed" or "blocked".
+func VerdictWord(allowed bool) string {
+	if allowed {
 		return "allowed"
 	}
 	return "blocked"

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,6 +15,14 @@ type Extent struct {
 	Rule  string `json:"rule,omitempty"` // the rule for "/" or, if partly open, the first that blocks something
 	Line  int    `json:"line,omitempty"`
 	Rules int    `json:"rules"` // how many the crawler has in all
+}
+
+// OtherRules returns what to say after Rule if it is not the whole story, such as " and 3 more".
+func (e Extent) OtherRules() string {
+	if e.Reach != PartlyOpen || e.Rules <= 1 {
+		return ""
+	}
+	return fmt.Sprintf(" and %d more", e.Rules-1)
 }
 
 // A Reach is an extent in a word or two.

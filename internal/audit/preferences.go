@@ -61,7 +61,7 @@ func (a *auditor) preferencesOf(c Crawler, runs []int) []Preference {
 				continue
 			}
 			name, _, _ := strings.Cut(s.Text, ":")
-			if ext.IsPreference(name) && runs == nil && a.inGroup[s.Line] {
+			if ext.IsPreference(name) && runs == nil && a.lines[s.Line].Group != 0 {
 				continue // It is for "*", which the crawler ignores.
 			}
 			if !ext.IsPreference(name) && !strings.Contains(s.Text, ext.TrainingToken) {

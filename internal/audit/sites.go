@@ -78,7 +78,7 @@ func (s *Sites) Judge(ctx context.Context, target Target) (Verdict, *Site) {
 		return Verdict{URL: fetch.HideUser(text), Outcome: outcome, Reason: reason}, nil
 	}
 	// What no file can allow needs no fetch.
-	if v := Judge(new(robots.Group), text); v.Outcome == Refused {
+	if v, refused := Refusal(text); refused {
 		return v, nil
 	}
 	location, err := robots.Locate(text)

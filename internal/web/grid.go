@@ -186,25 +186,18 @@ func describeGroup(e audit.Entry) string {
 }
 
 func verdictCell(v audit.Verdict) cell {
-	c := cell{Verdict: "blocked", Grounds: v.Reason, Line: v.Line}
-	if v.Allowed {
-		c.Verdict = "allowed"
-	}
-	if v.Line > 0 {
-		c.Grounds = fmt.Sprintf("line %d: %s", v.Line, audit.Excerpt(v.Rule))
-	}
-	return c
+	return cell{audit.VerdictWord(v.Allowed), grounds(v.Line, v.Rule, v.Reason), v.Line}
 }
 
 func siteCell(site audit.Extent) cell {
-	c := cell{Verdict: string(site.Reach), Grounds: "no rule matches", Line: site.Line}
-	if site.Line > 0 {
-		c.Grounds = fmt.Sprintf("line %d: %s", site.Line, audit.Excerpt(site.Rule))
+	return cell{string(site.Reach), grounds(site.Line, site.Rule, "no rule matches") + site.OtherRules(), site.Line}
+}
+
+func grounds(line int, rule, ifNone string) string {
+	if line == 0 {
+		return ifNone
 	}
-	if site.Reach == audit.PartlyOpen && site.Rules > 1 {
-		c.Grounds += fmt.Sprintf(" and %d more", site.Rules-1)
-	}
-	return c
+	return fmt.Sprintf("line %d: %s", line, audit.Excerpt(rule))
 }
 
 func describePreferences(entries []audit.Entry) (lines []string) {
