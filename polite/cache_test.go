@@ -103,15 +103,16 @@ func TestEvictionJumpsNoDelay(t *testing.T) {
 	}
 }
 
-func TestOriginInUseIsNotEvicted(t *testing.T) {
+func TestEvictionCostsASleeperNoFetch(t *testing.T) {
 	inWeb(t, "", func(t *testing.T, w *web) {
 		w.CacheSize = 1
 		w.serve(robotsTxt, reply{body: slow, after: 2 * time.Second})
-		together(4, func(i int) {
-			time.Sleep(time.Duration(i) * time.Second)
+		sleepers := together(4, func(int) { want(t, w.get(home), nil) })
+		for i := range 30 {
+			time.Sleep(time.Second)
 			want(t, w.Check(t.Context(), numbered(i)), nil)
-			want(t, w.get(home), nil)
-		})()
+		}
+		sleepers()
 		w.wantArrivals(robotsTxt, 0)
 		w.wantArrivals(home, 2, 12, 22, 32)
 	})
@@ -248,9 +249,11 @@ func BenchmarkMillionOrigins(b *testing.B) {
 		transport := everywhere(rules + "Crawl-delay: 0.001\n")
 		before := liveBytes()
 		for i := 1; i <= 1_000_000; i++ {
-			if _, err := transport.RoundTrip(&http.Request{URL: numbered(i)}); err != nil {
+			resp, err := transport.RoundTrip(&http.Request{URL: numbered(i)})
+			if err != nil {
 				b.Fatal(err)
 			}
+			resp.Body.Close()
 			if i == 10_000 || i == 100_000 || i%500_000 == 0 {
 				b.ReportMetric(float64(liveBytes()-before)/(1<<20), fmt.Sprintf("MiB@%04dk", i/1000))
 			}

@@ -143,7 +143,7 @@ func TestChaos(t *testing.T) {
 			for worker := range uint64(24) {
 				workers.Go(func() {
 					random := rand.New(rand.NewPCG(seed, worker+1))
-					for range 80 {
+					for range 100 {
 						time.Sleep(time.Duration(random.IntN(10_000)) * time.Millisecond)
 						c.work(w, random)
 					}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/fetch"
+	"github.com/robots/robots/polite/internal/cache"
 )
 
 // Every [*Error] matches one of these through [errors.Is].
@@ -117,9 +118,9 @@ func disallowedBecause(u *url.URL, cause error) error {
 	return e
 }
 
-func unreachable(u *url.URL, s *state) error {
+func unreachable(u *url.URL, entry *cache.Entry) error {
 	e := newError(ErrUnreachable, u)
-	e.Cause, e.Status, e.RetryAt = s.failure, s.status, s.expires
+	e.Cause, e.Status, e.RetryAt = entry.Failure, entry.Status, entry.Expires
 	return e
 }
 

@@ -1,11 +1,13 @@
 package polite
 
-const MaxOrphans = maxOrphans
+import "github.com/robots/robots/polite/internal/cache"
+
+const MaxOrphans = cache.MaxOrphans
 
 var GetListed = (*Transport).getListed
 
 // LimitHosts lowers the bound on records of pace.
 func (t *Transport) LimitHosts(n int) {
 	t.once.Do(t.init)
-	t.pacer.hosts.limit = n
+	t.pacer.LimitHosts(n)
 }

@@ -2,6 +2,7 @@ package polite_test
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -19,8 +20,7 @@ func TestMaxInFlight(t *testing.T) {
 			w.MaxInFlight = limit
 			w.serve(home, reply{after: 5 * time.Second})
 			wait := together(6, func(int) {
-				_, err := w.client.Get(home) // The body stays open.
-				want(t, err, nil)
+				want(t, w.get(home), nil)
 			})
 			want(t, w.get(robotsTxt), nil)
 			want(t, w.check("https://a.example/"), nil)
@@ -31,20 +31,20 @@ func TestMaxInFlight(t *testing.T) {
 	}
 }
 
-func TestAHungPageKeepsItsPlaceForAMinute(t *testing.T) {
-	for file, start := range map[string]float64{rules: 60, slow: 70} {
+func TestAHungPageKeepsItsSlot(t *testing.T) {
+	for file, delay := range map[string]float64{rules: 0, slow: 10} {
 		inWeb(t, file, func(t *testing.T, w *web) {
-			w.MaxInFlight, w.MaxWait = 1, time.Duration(start)*time.Second
+			w.MaxInFlight, w.MaxWait, w.Timeout = 1, day, 2*time.Hour
 			w.serve(home+"hung", reply{after: time.Hour})
 			hung := together(1, func(int) { want(t, w.get(home+"hung"), nil) })
 			want(t, w.get(home), nil)
-			w.wantArrivals(home, start)
+			w.wantArrivals(home, 3600+delay)
 			hung()
 		})
 	}
 }
 
-func TestWaitingForAPlaceIsBounded(t *testing.T) {
+func TestWaitingForASlotIsBounded(t *testing.T) {
 	for _, test := range []struct{ maxWait, timeout, refusedAt time.Duration }{
 		{-1, 0, 0}, {5 * time.Second, 0, 5 * time.Second}, {0, 8 * time.Second, 4 * time.Second},
 	} {
@@ -65,7 +65,7 @@ func TestWaitingForAPlaceIsBounded(t *testing.T) {
 	}
 }
 
-func TestAPanicInBaseFreesThePlace(t *testing.T) {
+func TestAPanicInBaseFreesTheSlot(t *testing.T) {
 	inWeb(t, rules, func(t *testing.T, w *web) {
 		w.MaxInFlight = 1
 		w.serve(home+"bad", reply{do: func() { panic("oops") }})
@@ -137,7 +137,7 @@ func TestASlowBaseBringsNoPagesTogether(t *testing.T) {
 	})
 }
 
-func TestWaitReleasesByFreePlaces(t *testing.T) {
+func TestWaitReleasesByFreeSlots(t *testing.T) {
 	inWeb(t, rules, func(t *testing.T, w *web) {
 		w.MaxWait = -1
 		w.serve(home+"old", reply{status: http.StatusFound, header: http.Header{"Location": {home}}, after: time.Second})
@@ -163,37 +163,76 @@ func TestWaitAllowsForRequestsThatStartLate(t *testing.T) {
 	})
 }
 
-func TestWaitWithNoRequestHoldsAPlaceBriefly(t *testing.T) {
-	for delay, took := range map[time.Duration]time.Duration{0: 2 * time.Second, 10 * time.Millisecond: 80 * time.Millisecond} {
-		inWeb(t, rules, func(t *testing.T, w *web) {
-			w.MinDelay = delay
+func TestWaitWithNoRequestHoldsItsSlotForASecond(t *testing.T) {
+	for _, test := range []struct {
+		file  string
+		slots int
+		took  time.Duration
+	}{
+		{rules, 0, 2 * time.Second}, {rules, -1, 0}, {rules + "Crawl-delay: 0.1", 0, 8 * time.Second}, {slow, 0, 80 * time.Second},
+	} {
+		inWeb(t, test.file, func(t *testing.T, w *web) {
+			w.MaxInFlight = test.slots
 			for range 9 {
 				want(t, w.wait(home), nil)
 			}
-			w.wantClock(took)
+			w.wantClock(test.took)
 		})
 	}
 }
 
-func TestARequestThatRetriesIsNotStarvedByWait(t *testing.T) {
-	for file, mostTries := range map[string]int{slow: 3, rules: 12} {
+func TestABusyWorkerDoesNotStarveWait(t *testing.T) {
+	for file, took := range map[string]time.Duration{slow: 11 * time.Second, rules: time.Second} {
 		inWeb(t, file, func(t *testing.T, w *web) {
-			w.MaxWait = -1
+			w.MaxInFlight = 1
 			w.serve(home, reply{after: time.Second})
-			waiters := together(100, func(int) {
-				want(t, w.wait(home), nil)
-				want(t, w.get(home), nil)
+			worker := together(1, func(int) {
+				for range 20 {
+					want(t, w.get(home), nil)
+				}
 			})
-			tries := 1
-			for err := w.get(home + "mine"); err != nil; err = w.get(home + "mine") {
-				time.Sleep(time.Until(want(t, err, polite.ErrTooSoon).RetryAt) + time.Millisecond)
-				tries++
-			}
-			if tries > mostTries {
-				t.Errorf("it took %d tries", tries)
-			}
-			waiters()
+			want(t, w.wait(home+"mine"), nil)
+			w.wantClock(took)
+			worker()
 		})
+	}
+}
+
+func TestNeitherOriginStarves(t *testing.T) {
+	for _, test := range []struct {
+		maxWait time.Duration
+		workers int
+	}{{0, 1}, {0, 8}, {10 * time.Second, 8}, {-1, 1}, {-1, 8}} {
+		inWeb(t, rules+"Crawl-delay: 30\n", func(t *testing.T, w *web) {
+			w.MaxWait = test.maxWait
+			wantBothOriginsServed(t, w, w, w, test.workers)
+		})
+	}
+}
+
+// wantBothOriginsServed crawls home and its https twin for half an hour, in which
+// home's delay of 30 seconds allows about 30 pages of each.
+func wantBothOriginsServed(t *testing.T, w, plain, secure *web, workers int) {
+	const secureHome = "https://a.example/"
+	w.serve(secureHome, reply{after: 300 * time.Millisecond})
+	w.serve(home, reply{after: 300 * time.Millisecond})
+	together(2*workers, func(i int) {
+		client, page := secure, secureHome
+		if i >= workers {
+			client, page = plain, home
+		}
+		for time.Since(w.start) < 30*time.Minute {
+			if refusal, ok := errors.AsType[*polite.Error](client.get(page)); ok {
+				time.Sleep(time.Until(refusal.RetryAt))
+			}
+		}
+	})()
+	pages := map[string]int{}
+	for _, a := range w.log() {
+		pages[a.req.URL.String()]++
+	}
+	if pages[home] < 10 || pages[secureHome] < 10 {
+		t.Errorf("MaxWait %v and %d workers sent %v", plain.MaxWait, workers, pages)
 	}
 }
 
@@ -248,7 +287,7 @@ func TestEvictionNeitherForgetsNorInventsAWait(t *testing.T) {
 		w.CacheSize, w.MinDelay, w.MaxWait = 1, time.Minute, -1
 		w.serve("http://busy.example/", retryAfter(429, "3600"))
 		w.serve("http://down.example/robots.txt", reply{status: 500})
-		for _, verdicts := range [][]error{{nil, nil, polite.ErrUnreachable}, {polite.ErrTooSoon, polite.ErrTooSoon, polite.ErrUnreachable}} {
+		for _, verdicts := range [][]error{{nil, nil, polite.ErrUnreachable}, {polite.ErrTooSoon, polite.ErrUnreachable, polite.ErrUnreachable}} {
 			for i, page := range []string{home, "http://busy.example/", "http://down.example/"} {
 				want(t, w.get(page), verdicts[i])
 			}
@@ -256,6 +295,7 @@ func TestEvictionNeitherForgetsNorInventsAWait(t *testing.T) {
 				want(t, w.get(numbered(i).String()), verdicts[0])
 			}
 		}
+		w.wantTurnIn("http://busy.example/", time.Hour)
 		time.Sleep(time.Minute)
 		if got := want(t, w.get("http://down.example/"), polite.ErrUnreachable); time.Until(got.RetryAt) != 2*time.Minute {
 			t.Errorf("the back-off is %v", time.Until(got.RetryAt))
@@ -299,7 +339,7 @@ func TestRequestsGoInOrder(t *testing.T) {
 	})
 }
 
-func TestAFarRetryKeepsNoPlaceFromWait(t *testing.T) {
+func TestAFarRetryKeepsNoSlotFromWait(t *testing.T) {
 	inWeb(t, "User-agent: *\nCrawl-delay: 86400\n", func(t *testing.T, w *web) {
 		w.MaxInFlight = 1
 		want(t, w.get(home), nil)

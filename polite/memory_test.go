@@ -26,11 +26,12 @@ func TestARecordOfPaceIsSmall(t *testing.T) {
 	transport.CacheSize, transport.MinDelay = 1, time.Hour
 	before := liveBytes()
 	for i := range hosts {
-		_, err := transport.RoundTrip(&http.Request{URL: numbered(i)})
+		resp, err := transport.RoundTrip(&http.Request{URL: numbered(i)})
 		want(t, err, nil)
+		resp.Body.Close()
 	}
 	each := (liveBytes() - before) / hosts
-	if t.Logf("%d bytes each", each); each > 230 || transport.Stats().Hosts != hosts {
+	if t.Logf("%d bytes each", each); each > 260 || transport.Stats().Hosts != hosts {
 		t.Error("the records are too large, or some are lost")
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/robots/robots/internal/fetch"
+	"github.com/robots/robots/polite/internal/cache"
 )
 
 // An Outlook is what a [Transport] already knows of a URL.
@@ -22,25 +22,17 @@ type Outlook struct {
 // turn. It never fetches or waits, and reserves nothing. Of a Store it knows only
 // what earlier calls were told.
 func (t *Transport) Peek(u *url.URL) Outlook {
-	if err := t.ready(context.Background()); err != nil {
-		return Outlook{Known: true, Err: err}
-	}
-	_, needsRules, err := t.screen(requestFor(context.Background(), u))
+	to, needsRules, err := t.screen(requestFor(context.Background(), u))
 	if !needsRules {
 		return Outlook{Known: true, Allowed: err == nil, Err: err, Turn: time.Now()}
 	}
-	location, _ := fetch.Locate(u) // screen has refused a URL that has none.
-	k := keyOf(location)
-	s := t.cache.peek(k)
-	if s == nil {
-		s = t.backOffs.recall(k)
-	}
-	outlook := Outlook{Known: s.isFresh(), Turn: t.pacer.nextTurn(t.paceKey(u, k), t.terms(k, s))}
+	entry := t.cache.Peek(to.origin)
+	outlook := Outlook{Known: entry.IsFresh(), Turn: t.pacer.NextTurn(t.paceKey(u, to.origin), t.terms(to.origin, entry))}
 	if outlook.Known {
-		outlook.Err = s.judge(u)
+		outlook.Err = judge(entry, u)
 		outlook.Allowed = outlook.Err == nil
-		if !s.hasRules() && s.expires.After(outlook.Turn) {
-			outlook.Turn = s.expires
+		if !entry.HasRules() && entry.Expires.After(outlook.Turn) {
+			outlook.Turn = entry.Expires
 		}
 	}
 	return outlook
@@ -52,9 +44,7 @@ func (t *Transport) Peek(u *url.URL) Outlook {
 // one, to drop the file too; other Transports keep theirs until it expires.
 func (t *Transport) Forget(u *url.URL) {
 	t.once.Do(t.init)
-	if location, err := fetch.Locate(u); err == nil {
-		t.forgetShared(keyOf(location))
-		t.backOffs.forget(keyOf(location))
-		t.cache.forget(keyOf(location))
+	if origin, err := cache.OriginOf(u); err == nil {
+		t.cache.Forget(origin)
 	}
 }

@@ -82,7 +82,7 @@ func TestStats(t *testing.T) {
 		got := w.Stats()
 		if diff := cmp.Diff(polite.Stats{
 			CacheHits: 5, CacheMisses: 3, Fetches: 3, FetchFailures: 1, Pages: 2, Pauses: 1, Disallowed: 1, Unreachable: 1, TooSoon: 1,
-			Origins: 2, CacheBytes: max(got.CacheBytes, 1), Hosts: 2, InFlight: 1, Waiting: 2,
+			Origins: 3, CacheBytes: max(got.CacheBytes, 1), Hosts: 2, InFlight: 1, Waiting: 2,
 		}, got); diff != "" {
 			t.Errorf("Stats (-want +got):\n%s", diff)
 		}

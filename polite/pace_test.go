@@ -123,7 +123,7 @@ func TestOnlySameHostHopsSkipTheWait(t *testing.T) {
 		// A request for robots.txt has had no turn to pass on.
 		w.serve(robotsTxt, redirect(home))
 		want(t, w.get(robotsTxt), nil)
-		w.wantArrivals(home, 0, 10, 20)
+		w.wantArrivals(home, 0, 30, 40)
 	})
 }
 
@@ -137,7 +137,7 @@ func TestARedirectSkipsTheWaitOnce(t *testing.T) {
 			resp, err = w.client.Do(resp.Request.Clone(t.Context()))
 		}
 		want(t, err, nil)
-		w.wantArrivals(home, 0, 10, 20)
+		w.wantArrivals(home, 0, 20, 30)
 	})
 }
 
@@ -151,7 +151,7 @@ func TestARedirectLoopIsPaced(t *testing.T) {
 			return nil
 		}
 		want(t, w.get(home), nil)
-		w.wantArrivals(home, 0, 0, 0, 0, 0, 0, 10, 10, 10, 10, 10, 10, 20)
+		w.wantArrivals(home, 0, 0, 0, 0, 0, 0, 60, 60, 60, 60, 60, 60, 120)
 	})
 }
 
@@ -260,27 +260,75 @@ func TestWaitCountsFromTheRequestThatFollowed(t *testing.T) {
 	})
 }
 
-func TestWaitGrantsNothing(t *testing.T) {
-	inWeb(t, slow, func(t *testing.T, w *web) {
-		for range 5 {
+func TestOnlyARequestForTheSameURLTakesOverWaitsTurn(t *testing.T) {
+	for _, test := range []struct {
+		page  string
+		after time.Duration
+		sent  []float64
+	}{
+		{home, 0, []float64{0, 10}},
+		{"http://A.example:80#top", time.Second, []float64{1, 11}},
+		{home, time.Second + 1, []float64{10, 20}},
+		{home + "other", 0, []float64{10, 20}},
+		{"https://a.example/", 0, []float64{10, 10}},
+	} {
+		inWeb(t, slow, func(t *testing.T, w *web) {
 			want(t, w.wait(home), nil)
-		}
-		together(5, func(int) { want(t, w.get(home), nil) })()
-		w.wantArrivals(home, 40, 50, 60, 70, 80)
+			time.Sleep(test.after)
+			together(2, func(int) { want(t, w.get(test.page), nil) })()
+			w.wantArrivals(test.page, test.sent...)
+		})
+	}
+}
+
+func TestARequestAfterWaitObeysAPauseAndTheLastRequest(t *testing.T) {
+	inWeb(t, rules, func(t *testing.T, w *web) {
+		w.MinDelay = 300 * time.Millisecond
+		want(t, w.wait(home+"first"), nil)
+		want(t, w.wait(home+"second"), nil)
+		want(t, w.get(home+"first"), nil)
+		want(t, w.get(home+"second"), nil)
+		w.wantArrivals(home+"first", 0.3)
+		w.wantArrivals(home+"second", 0.6)
+
+		w.serve(robotsTxt, retryAfter(429, "20"))
+		want(t, w.wait(home), nil)
+		want(t, w.get(robotsTxt), nil)
+		want(t, w.get(home), nil)
+		w.wantArrivals(home, 20.9)
 	})
 }
 
-func TestWaitGivesWayToQueuedRequests(t *testing.T) {
+func TestWaitAndRequestsShareOneQueue(t *testing.T) {
 	inWeb(t, slow, func(t *testing.T, w *web) {
 		want(t, w.get(home), nil)
-		waiter := together(1, func(int) {
-			want(t, w.wait(home), nil)
-			w.wantClock(40 * time.Second)
-		})
-		together(3, func(int) { want(t, w.get(home), nil) })()
-		waiter()
-		w.wantArrivals(home, 0, 10, 20, 30)
+		together(4, func(i int) {
+			if i%2 == 1 {
+				want(t, w.get(home), nil)
+				return
+			}
+			want(t, w.wait(home+"other"), nil)
+			w.wantClock(time.Duration(i+1) * 10 * time.Second)
+		})()
+		w.wantArrivals(home, 0, 20, 40)
 	})
+}
+
+func TestRedirectsCountAgainstTheRate(t *testing.T) {
+	for _, minDelay := range []time.Duration{0, 10 * time.Second} {
+		inWeb(t, slow, func(t *testing.T, w *web) {
+			if w.MinDelay = minDelay; minDelay > 0 {
+				w.serve(robotsTxt, reply{})
+			}
+			// The second hop is to an origin that asks for no delay.
+			w.serve(home+"old", redirect("/older"))
+			w.serve(home+"older", redirect("https://a.example/"))
+			for range 3 {
+				want(t, w.get(home+"old"), nil)
+			}
+			w.wantArrivals("https://a.example/", 0, 30, 60)
+		})
+	}
 }
 
 func TestWaitChecksAgain(t *testing.T) {

@@ -3,6 +3,7 @@ package polite_test
 import (
 	"io"
 	"net/http"
+	"net/url"
 	"testing"
 	"time"
 
@@ -28,6 +29,7 @@ func TestRetryAfterPausesTheHost(t *testing.T) {
 		for _, status := range []int{429, 503} {
 			inWeb(t, rules, func(t *testing.T, w *web) {
 				w.MaxWait = -1
+				want(t, w.check("https://a.example./"), nil)
 				w.serve(home, retryAfter(status, value))
 				if resp, err := w.client.Get(home); err != nil || resp.StatusCode != status {
 					t.Fatalf("got %v, %v", resp, err)
@@ -58,7 +60,6 @@ func TestPauseDoublesUntilAnotherAnswer(t *testing.T) {
 			want(t, w.get(home+"broken"), io.ErrUnexpectedEOF) // An error is no sign of recovery.
 		}
 		want(t, w.get(home+"500"), nil)
-		w.wantTurnIn(home, 0)
 		want(t, w.get(home), nil)
 		w.wantTurnIn(home, time.Second)
 	})
@@ -104,7 +105,8 @@ func TestRetryAfterOnRobotsTxtPausesPages(t *testing.T) {
 				time.Sleep(day)
 				w.serve(robotsTxt, retryAfter(503, "3600"))
 				want(t, ask(w), nil)
-				want(t, w.get("https://a.example/"), polite.ErrTooSoon)
+				want(t, w.get(home), polite.ErrTooSoon)
+				want(t, w.get("https://a.example/"), polite.ErrUnreachable)
 				w.serve(robotsTxt, reply{})
 				want(t, w.wait(home), nil)
 				w.wantClock(day + time.Hour)
@@ -123,5 +125,47 @@ func TestARedirectNeverSkipsAPause(t *testing.T) {
 		want(t, w.get(home+"busy"), nil)
 		wait()
 		w.wantArrivals(home, 30)
+	})
+}
+
+func TestFetchesOfRobotsTxtHaveSlotsOfTheirOwn(t *testing.T) {
+	inWeb(t, rules, func(t *testing.T, w *web) {
+		w.PaceKey = func(*url.URL) string { return "one" }
+		want(t, w.check(home), nil)
+		w.serve(home, reply{after: 50 * time.Second})
+		pages := together(4, func(int) { want(t, w.get(home), nil) })
+		for i := range 20 {
+			w.serve(numbered(i).String()+"robots.txt", reply{after: 20 * time.Second})
+		}
+		// The last waits 80 seconds for its slot, which is outside the fetch's time-out.
+		together(20, func(i int) { want(t, w.Check(t.Context(), numbered(i)), nil) })()
+		for i := range 20 {
+			w.wantArrivals(numbered(i).String()+"robots.txt", float64(i/4*20))
+		}
+		pages()
+		w.wantArrivals(home, 0, 0, 0, 0)
+	})
+}
+
+func TestNoRobotsTxtIsFetchedInAPause(t *testing.T) {
+	const secure = "https://a.example/"
+	inFleet(t, "", func(t *testing.T, w *web, start func() worker) {
+		w.serve(robotsTxt, reply{body: rules, header: shortLived})
+		w.serve(home, retryAfter(429, "600"))
+		a := start()
+		want(t, a.get(home), nil)
+		time.Sleep(2 * time.Minute)
+		for _, worker := range []worker{a, start()} {
+			want(t, worker.check(home), nil)
+			want(t, worker.check(private), polite.ErrDisallowed)
+			if got := want(t, worker.check(secure), polite.ErrUnreachable); got.RetryAt.Sub(w.start) != 10*time.Minute {
+				t.Errorf("RetryAt is %v", got.RetryAt)
+			}
+		}
+		time.Sleep(8 * time.Minute)
+		want(t, a.check(home), nil)
+		want(t, a.check(secure), nil)
+		w.wantArrivals(robotsTxt, 0, 600)
+		w.wantArrivals(secure+"robots.txt", 600)
 	})
 }

@@ -1,6 +1,6 @@
 package polite
 
-// A redirect within a host shares its page's turn, so it skips the delay. If it
+// A redirect within a host goes at once, and the next page pays its delay. If the hop
 // waited, a client with a time-out could never get a page that has moved.
 
 import (
@@ -12,9 +12,9 @@ import (
 // maxHopsInATurn keeps a redirect loop from running unpaced.
 const maxHopsInATurn = 5
 
-// A spareTurn lets one request that follows a redirect share its page's turn. A
-// request's Response alone proves nothing: it survives a retry or a Clone, and
-// may have come from a cache.
+// A spareTurn lets one request that follows a redirect go at once. A request's
+// Response alone proves nothing: it survives a retry or a Clone, and may have come
+// from a cache.
 type spareTurn struct {
 	paceKey string
 	hops    int // This is 1 for the page's own redirect, 2 for the next, and so on.
@@ -23,18 +23,19 @@ type spareTurn struct {
 
 type spareTurnKey struct{}
 
-func passTurn(resp *http.Response, spare *spareTurn) {
+func passTurn(resp *http.Response, paceKey string, hops int) {
+	spare := &spareTurn{paceKey: paceKey, hops: hops}
 	resp.Request = resp.Request.WithContext(context.WithValue(resp.Request.Context(), spareTurnKey{}, spare))
 }
 
-// takeSpareTurn returns nil unless req is the first to follow a redirect that passed its turn on.
-func takeSpareTurn(req *http.Request) *spareTurn {
+// takeSpareTurn returns which hop of its page's turn req is, or 0 if it needs a turn of its own.
+func takeSpareTurn(req *http.Request, paceKey string) (hop int) {
 	if req.Response == nil || req.Response.Request == nil {
-		return nil
+		return 0
 	}
 	spare, ok := req.Response.Request.Context().Value(spareTurnKey{}).(*spareTurn)
-	if !ok || spare.taken.Swap(true) {
-		return nil
+	if !ok || spare.paceKey != paceKey || spare.taken.Swap(true) {
+		return 0
 	}
-	return spare
+	return spare.hops
 }

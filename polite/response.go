@@ -7,6 +7,7 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/fetch"
+	"github.com/robots/robots/polite/internal/cache"
 )
 
 // ReadResponse turns the response to a request for robots.txt into rules, for
@@ -23,7 +24,7 @@ func ReadResponse(resp *http.Response) (file *robots.File, expires time.Time, er
 		if resp.Request != nil {
 			u = resp.Request.URL
 		}
-		return nil, time.Time{}, unreachable(u, failed(nil, resp.StatusCode, resp.Header, err))
+		return nil, time.Time{}, unreachable(u, cache.Failed(nil, resp.StatusCode, resp.Header, err))
 	}
 	return robots.ParseBytes(result.Body), time.Now().Add(result.Lifetime), nil
 }

@@ -4,83 +4,102 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/url"
 	"time"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/fetch"
+	"github.com/robots/robots/polite/internal/download"
+	"github.com/robots/robots/polite/internal/pace"
 )
 
-// send is RoundTrip through the given client. patience says how long req may sleep.
-func (t *Transport) send(req *http.Request, client fetch.Client, patience func(context.Context) time.Duration) (*http.Response, error) {
-	l, hops, err := t.admit(req, patience)
+// A sender is an [http.RoundTripper] that sends through a Transport, with its own time limits.
+type sender struct {
+	transport *Transport
+	timeout   time.Duration
+	maxWait   func(context.Context) time.Duration
+}
+
+func (s sender) RoundTrip(req *http.Request) (*http.Response, error) {
+	resp, err := s.checkAndSend(req)
+	return resp, s.transport.counters.note(err)
+}
+
+func (s sender) checkAndSend(req *http.Request) (*http.Response, error) {
+	t := s.transport
+	to, needsRules, err := t.screen(req)
 	if err != nil {
 		fetch.CloseBody(req)
 		return nil, err
 	}
-	var a answer
-	if l != nil {
-		t.counters.pages.Add(1)
-		held := t.fleet.holdTurn(l)
-		defer func() { t.endTurn(req.Context(), l, held, a) }() // Base may panic.
+	key := t.paceKey(to.url, to.origin)
+	if !needsRules {
+		return s.sendRobotsTxt(req, key)
 	}
+	kind, hops := pace.Page, takeSpareTurn(req, key)
+	if hops > 0 {
+		kind = pace.Hop
+	}
+	slot, err := t.awaitTurn(req.Context(), to, key, kind, s.maxWait)
+	if err != nil {
+		fetch.CloseBody(req)
+		return nil, err
+	}
+	return s.sendPage(req, slot, key, hops)
+}
+
+// sendRobotsTxt takes no turn, but makes pages wait out a Retry-After.
+func (s sender) sendRobotsTxt(req *http.Request, key string) (*http.Response, error) {
+	resp, err := s.send(req)
+	if err == nil && pace.IsRefusal(resp.StatusCode) {
+		if retryAfter := fetch.RetryAfter(resp.Header); retryAfter > 0 {
+			s.transport.counters.pauses.Add(1)
+			s.transport.pacer.Pause(req.Context(), key, retryAfter)
+		}
+	}
+	return resp, err
+}
+
+// sendPage passes the slot on to the response's body, or else releases it.
+func (s sender) sendPage(req *http.Request, slot *pace.Slot, key string, hops int) (resp *http.Response, err error) {
+	t, ctx := s.transport, req.Context()
+	t.counters.pages.Add(1)
+	defer func() { // Base may panic.
+		if resp == nil {
+			slot.Release(ctx, time.Now(), false)
+		}
+	}()
+	answer, err := s.send(req)
+	if err != nil {
+		return nil, err
+	}
+	var retryAfter time.Duration
+	if pace.IsRefusal(answer.StatusCode) {
+		t.counters.pauses.Add(1)
+		retryAfter = fetch.RetryAfter(answer.Header)
+	}
+	received := time.Now()
+	slot.Observe(ctx, answer.StatusCode, retryAfter)
+	hopFollows := false
+	if answer.StatusCode/100 == 3 {
+		if len(answer.Header.Get("Location")) > robots.MaxURLSize { // http.Client would quote it all in its error.
+			answer.Body.Close()
+			return nil, disallowedBecause(req.URL, errLocationSize)
+		}
+		if next, err := answer.Location(); err == nil && hops < maxHopsInATurn && t.paceKeyOf(next) == key {
+			passTurn(answer, key, hops+1)
+			hopFollows = true
+		}
+	}
+	download.OnEnd(answer, received, func(lastByte time.Time) { slot.Release(ctx, lastByte, hopFollows) })
+	return answer, nil
+}
+
+func (s sender) send(req *http.Request) (*http.Response, error) {
+	client := s.transport.client
+	client.Timeout = s.timeout
 	resp, err := client.RoundTrip(req)
 	if errors.Is(err, ErrPrivateAddress) {
 		return nil, disallowedBecause(req.URL, err)
-	} else if err != nil {
-		return nil, err
 	}
-	a = answerIn(resp)
-	if l == nil { // The request was for robots.txt itself.
-		t.pauseForRobots(req.Context(), req.URL, a.retryAfter)
-		return resp, nil
-	}
-	if a.overloaded {
-		t.counters.pauses.Add(1)
-	}
-	if resp.StatusCode/100 == 3 {
-		if len(resp.Header.Get("Location")) > robots.MaxURLSize { // http.Client would quote it all in its error.
-			resp.Body.Close()
-			return nil, disallowedBecause(req.URL, errLocationSize)
-		}
-		if hops < maxHopsInATurn {
-			passTurn(resp, &spareTurn{paceKey: l.host.key, hops: hops + 1})
-			target, err := resp.Location()
-			a.hopFollows = err == nil && t.paceKeyOf(target) == l.host.key
-		}
-	}
-	return resp, nil
-}
-
-// admit returns no error when req may be sent. A request for /robots.txt needs no lease.
-// hops is how many redirects, req included, have shared the turn that it takes.
-func (t *Transport) admit(req *http.Request, patience func(context.Context) time.Duration) (l *lease, hops int, err error) {
-	err = t.withPage(req, func(v visit) error {
-		kind := request
-		if spare := takeSpareTurn(req); spare != nil && spare.paceKey == t.paceKey(v.url, v.origin.key) {
-			kind, hops = hop, spare.hops
-		}
-		l, err = v.await(req.Context(), kind, patience)
-		return err
-	})
-	return l, hops, err
-}
-
-func answerIn(resp *http.Response) answer {
-	if resp.StatusCode != http.StatusTooManyRequests && resp.StatusCode != http.StatusServiceUnavailable {
-		return answer{responded: true}
-	}
-	return answer{responded: true, overloaded: true, retryAfter: fetch.RetryAfter(resp.Header)}
-}
-
-// pauseForRobots makes pages wait out the Retry-After of the robots.txt at u.
-func (t *Transport) pauseForRobots(ctx context.Context, u *url.URL, retryAfter time.Duration) {
-	if retryAfter > 0 {
-		t.counters.pauses.Add(1)
-		key := t.paceKeyOf(u)
-		t.pacer.pause(key, retryAfter)
-		if t.fleet != nil {
-			detach(ctx, func() { t.fleet.pause(key, retryAfter) })
-		}
-	}
+	return resp, err
 }

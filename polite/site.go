@@ -4,11 +4,9 @@ import (
 	"context"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/fetch"
 )
 
 // A Site is what a [Transport] goes by for one origin. It is the caller's own copy.
@@ -31,59 +29,23 @@ type Site struct {
 // Site returns the robots.txt that governs u, fetching it if need be. Only u's
 // scheme and host matter. If there are no rules to go by, the error matches
 // [ErrUnreachable].
-func (t *Transport) Site(ctx context.Context, u *url.URL) (site *Site, err error) {
-	err = t.withRules(ctx, u, func(k key, s *state) {
-		site = &Site{
-			URL:      k.robotsURL().String(),
-			FinalURL: s.good.source.URL,
-			Status:   s.good.source.Status,
-			Found:    s.good.found(),
-			File:     s.good.text.file(),
-			Group:    s.good.group,
-			Delay:    t.terms(k, s).delay(),
-			Sitemaps: slices.Clone(s.good.sitemapsOf(k)),
-			Fetched:  s.good.fetched,
-			Expires:  s.expires,
-			Stale:    s.failure,
-		}
-	})
-	return site, t.counters.note(err)
-}
-
-// A sitemapList is a file's resolved sitemaps, and the bytes that they hold.
-type sitemapList struct {
-	urls []string
-	size int
-}
-
-// sitemapsOf resolves them on first use, so they take no room in the cache of a crawler that never asks.
-func (g *goodCopy) sitemapsOf(k key) []string {
-	list := g.text.sitemaps.Load()
-	if list == nil {
-		const perList, perURL = 32, 32
-		list = &sitemapList{resolveSitemaps(k.robotsURL(), g.text.file()), perList}
-		for _, u := range list.urls {
-			list.size += perURL + allocated(len(u))
-		}
-		g.text.sitemaps.Store(list)
+func (t *Transport) Site(ctx context.Context, u *url.URL) (*Site, error) {
+	origin, entry, err := t.rulesFor(ctx, u)
+	if err != nil {
+		return nil, err
 	}
-	return list.urls
-}
-
-// resolveSitemaps takes the first URL as the base, not the one that answered: a
-// file is read in the context of the initial authority (RFC 9309 section 2.3.1.2).
-func resolveSitemaps(base *url.URL, file *robots.File) []string {
-	var sitemaps []string
-	seen := map[string]bool{}
-	for _, ref := range file.Sitemaps() {
-		u, err := base.Parse(ref)
-		if err != nil {
-			continue
-		}
-		if _, err := fetch.Locate(u); err == nil && !seen[u.String()] {
-			text := strings.Clone(u.String()) // String leaves spare capacity.
-			seen[text], sitemaps = true, append(sitemaps, text)
-		}
-	}
-	return sitemaps
+	good := entry.Good
+	return &Site{
+		URL:      origin.RobotsURL().String(),
+		FinalURL: good.Source.URL,
+		Status:   good.Source.Status,
+		Found:    good.Found(),
+		File:     good.File(),
+		Group:    good.Group,
+		Delay:    t.terms(origin, entry).Spacing(),
+		Sitemaps: slices.Clone(t.cache.Sitemaps(origin, good)),
+		Fetched:  good.Fetched,
+		Expires:  entry.Expires,
+		Stale:    entry.Failure,
+	}, nil
 }

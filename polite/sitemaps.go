@@ -30,9 +30,8 @@ const (
 // in those that their indexes list. It reads each sitemap once. A page's URL is an
 // absolute http or https URL on any host, and may come more than once.
 //
-// Its requests are checked and paced like any other. It waits as [Transport.Wait]
-// does, but gives way to other requests for a minute at most. The site chose the
-// URLs, so the address guard treats them as redirects. Each document is downloaded
+// Its requests are checked and paced like any other. They wait for as long as ctx
+// lasts. The site chose the URLs, so the address guard treats them as redirects. Each document is downloaded
 // before its pages are yielded, a large one to a temporary file, so the caller may
 // be as slow as it likes.
 //
@@ -42,13 +41,13 @@ const (
 // past [MaxSitemaps]. Errors about limits match [sitemap.ErrTooLarge].
 func (t *Transport) Sitemaps(ctx context.Context, site *url.URL) iter.Seq2[sitemap.Entry, error] {
 	return func(yield func(sitemap.Entry, error) bool) {
-		var listed []string
-		if err := t.withRules(ctx, site, func(k key, s *state) { listed = s.good.sitemapsOf(k) }); err != nil {
-			yield(sitemap.Entry{}, t.counters.note(err))
+		origin, entry, err := t.rulesFor(ctx, site)
+		if err != nil {
+			yield(sitemap.Entry{}, err)
 			return
 		}
 		w := &sitemapWalk{transport: t, yield: yield, claimed: map[sitemapID]bool{}}
-		w.run(ctx, site, listed)
+		w.run(ctx, site, t.cache.Sitemaps(origin, entry.Good))
 	}
 }
 

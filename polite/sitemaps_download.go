@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding"
 
 	"github.com/robots/robots/internal/fetch"
+	"github.com/robots/robots/polite/internal/pace"
 	"github.com/robots/robots/sitemap"
 )
 
@@ -43,7 +44,7 @@ type document struct {
 
 func (t *Transport) download(ctx context.Context, from, u *url.URL) (*document, error) {
 	resp, err := t.getListed(ctx, from, u, sitemapTimeout)
-	for try := 1; try < sitemapTries && err == nil && answerIn(resp).overloaded; try++ {
+	for try := 1; try < sitemapTries && err == nil && pace.IsRefusal(resp.StatusCode); try++ {
 		resp.Body.Close() // The answer has paused the host, and the next try waits for that.
 		resp, err = t.getListed(ctx, from, u, sitemapTimeout)
 	}

@@ -55,7 +55,7 @@ func TestSitemapsReadsEachOnce(t *testing.T) {
 		w.wantWalk("a b new/c https://b.example/d")
 		w.wantArrivals(home+"index", 0)
 		w.wantArrivals(home+"alias", 1200)
-		w.wantArrivals(home+"late", 2400)
+		w.wantArrivals(home+"late", 3600)
 	})
 }
 
@@ -98,8 +98,8 @@ func TestSitemapsTriesAgainAfterAPause(t *testing.T) {
 		w.serve(home+"gone", reply{status: 500})
 		w.wantWalk("a ! !")
 		w.wantArrivals(home+"busy", 0, 100)
-		w.wantArrivals(home+"down", 100, 101, 103)
-		w.wantArrivals(home+"gone", 107)
+		w.wantArrivals(home+"down", 100.098, 101.098, 103.098)
+		w.wantArrivals(home+"gone", 107.098)
 	})
 }
 
@@ -128,7 +128,7 @@ func TestSitemapsIsNotStarvedByRequests(t *testing.T) {
 			}
 		})
 		w.wantWalk("a")
-		w.wantArrivals(home+"map", 98) // Its turn could have been at 21. A minute later, two requests are ahead.
+		w.wantArrivals(home+"map", 21) // One page has gone, and two are ahead.
 		crawl()
 	})
 }

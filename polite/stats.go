@@ -20,38 +20,34 @@ type Stats struct {
 	StoreFailures uint64 // calls to the Store that failed, or were not made because it was down
 
 	// These gauges are as of now.
-	Origins    int // idle in the cache
+	Origins    int // in the cache
 	CacheBytes int // what those count against CacheSize
 	Hosts      int // that have a record of their pace
 	Fetching   int // fetches of robots.txt under way
-	InFlight   int // pages that await their answer
-	Waiting    int // callers in line for a turn
+	InFlight   int // pages that have been sent, and still have their slot
+	Waiting    int // callers in the queue for a turn
 }
 
 // Stats returns t's figures.
 func (t *Transport) Stats() Stats {
 	t.once.Do(t.init)
-	n, c, p := &t.counters, t.cache, t.pacer
+	n, files := &t.counters, t.cache.Stats()
 	stats := Stats{
-		Fetches: n.fetches.Load(), FetchFailures: n.fetchFailures.Load(), Pages: n.pages.Load(), Pauses: n.pauses.Load(),
+		CacheHits: files.Hits, CacheMisses: files.Misses, Evictions: files.Evictions,
+		Fetches: files.Fetches, FetchFailures: files.Failures, Pages: n.pages.Load(), Pauses: n.pauses.Load() + files.Pauses,
 		Disallowed: n.disallowed.Load(), Unreachable: n.unreachable.Load(), TooSoon: n.tooSoon.Load(),
+		Origins: files.Origins, CacheBytes: files.Bytes, Fetching: files.Fetching,
 	}
-	if t.fleet != nil {
-		stats.StoreFailures = t.fleet.failures.Load()
+	stats.Hosts, stats.InFlight, stats.Waiting = t.pacer.Counts()
+	if t.store != nil {
+		stats.StoreFailures = t.store.Failures()
 	}
-	c.mu.Lock()
-	stats.CacheHits, stats.CacheMisses, stats.Evictions, stats.Fetching = c.hits.Load(), c.misses, c.evictions, c.flights
-	stats.Origins, stats.CacheBytes = len(c.small.origins)+len(c.large.origins), c.small.size+c.large.size
-	c.mu.Unlock()
-	p.mu.Lock()
-	stats.Hosts, stats.InFlight, stats.Waiting = len(p.hosts.byKey), p.inFlight, p.waiting
-	p.mu.Unlock()
 	return stats
 }
 
 type counters struct {
-	fetches, fetchFailures, pages, pauses atomic.Uint64
-	disallowed, unreachable, tooSoon      atomic.Uint64
+	pages, pauses                    atomic.Uint64
+	disallowed, unreachable, tooSoon atomic.Uint64
 }
 
 // note counts err if it is a refusal, and returns it.

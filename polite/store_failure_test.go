@@ -17,30 +17,30 @@ func TestRecordThatLostItsAgeIsAMiss(t *testing.T) {
 		const key = "examplebot:file:http://a.example"
 		a := start()
 		want(t, a.check(private), nil)
-		record, _, _ := a.link.Get(t.Context(), key)
-		a.link.Put(t.Context(), key, record, 1000*day) // A folder's expiry is outside the checksum.
+		record, _, _, _ := a.link.Get(t.Context(), key)
+		a.link.CompareAndSwap(t.Context(), key, record, record, 1000*day) // A folder's expiry is outside the checksum.
 		w.serve(robotsTxt, reply{body: rules})
 		time.Sleep(100 * day)
 		want(t, start().check(private), polite.ErrDisallowed)
 	})
 }
 
-// A flawedStore fails to give leases for the hosts whose names have flaw in them.
+// A flawedStore fails to read the keys that have flaw in them.
 type flawedStore struct {
 	polite.Store
 	flaw  string
 	hangs bool
 }
 
-func (s *flawedStore) Take(ctx context.Context, key, owner string, term, delay, maxDelay time.Duration) (time.Duration, error) {
-	if strings.Contains(key, s.flaw) {
-		if s.hangs {
-			<-ctx.Done()
-			return 0, ctx.Err()
-		}
-		return 0, errStoreDown
+func (s *flawedStore) Get(ctx context.Context, key string) ([]byte, time.Duration, time.Time, error) {
+	switch {
+	case !strings.Contains(key, s.flaw):
+		return s.Store.Get(ctx, key)
+	case s.hangs:
+		<-ctx.Done()
+		return nil, 0, time.Time{}, ctx.Err()
 	}
-	return s.Store.Take(ctx, key, owner, term, delay, maxDelay)
+	return nil, 0, time.Time{}, errStoreDown
 }
 
 func TestOneFailingKeyHoldsUpNoOtherHost(t *testing.T) {
@@ -61,7 +61,7 @@ func TestOneHungKeyHoldsUpNoOtherHost(t *testing.T) {
 	inFleet(t, slowRules, func(t *testing.T, w *web, start func() worker) {
 		const bad = "http://bad.example/"
 		a := start()
-		a.Store = &flawedStore{Store: a.Store, flaw: "turn:bad.example", hangs: true}
+		a.Store = &flawedStore{Store: a.Store, flaw: "pace:bad.example", hangs: true}
 		a.MaxWait = -1
 		for range 3 {
 			want(t, a.get(bad), nil)
@@ -76,8 +76,8 @@ func TestFailedKeyWaitsOneDelay(t *testing.T) {
 	for _, others := range []int{0, 1024} {
 		inFleet(t, slowRules, func(t *testing.T, w *web, start func() worker) {
 			a := start()
-			store := &flawedStore{Store: a.Store, flaw: "turn:"}
-			a.Store = store
+			store := &flawedStore{Store: a.Store, flaw: "pace:"}
+			a.Store, a.MaxWait = store, -1
 			if err := a.get(home); !errors.Is(err, polite.ErrTooSoon) || !errors.Is(err, errStoreDown) {
 				t.Errorf("got %v, want ErrTooSoon with the store's error", err)
 			}
@@ -85,8 +85,9 @@ func TestFailedKeyWaitsOneDelay(t *testing.T) {
 				want(t, a.get(fmt.Sprintf("http://h%d.example/", i)), nil)
 			}
 			store.flaw = "none"
-			want(t, a.get(home), nil)
-			w.wantArrivals(home, 10)
+			time.Sleep(time.Second)
+			want(t, a.wait(home), nil)
+			w.wantClock(11 * time.Second)
 		})
 	}
 }
@@ -112,8 +113,9 @@ func TestSlowStoreKeepsToTheDeadline(t *testing.T) {
 func TestSlowStoreLeavesTimeForTheBody(t *testing.T) {
 	for _, page := range []string{home, "https://a.example/robots.txt"} {
 		inFleet(t, slowRules, func(t *testing.T, w *web, start func() worker) {
-			a := start()
-			a.client.Timeout = time.Second
+			a, b := start(), start()
+			a.client.Timeout, b.MaxWait = time.Second, time.Minute
+			want(t, b.check(home), nil)
 			w.serve(page, reply{status: 429, header: http.Header{"Retry-After": {"100"}}, do: func() {
 				a.link.fail(func() error { time.Sleep(1500 * time.Millisecond); return nil })
 			}})
@@ -121,11 +123,106 @@ func TestSlowStoreLeavesTimeForTheBody(t *testing.T) {
 			if took := time.Since(w.start); took > time.Second/2 {
 				t.Errorf("%s took %v", page, took)
 			}
-			time.Sleep(2 * time.Second)
-			b := start()
-			b.MaxWait = time.Minute
+			time.Sleep(10 * time.Second)
 			want(t, b.get(home), polite.ErrTooSoon) // The pause reached the store all the same.
-			time.Sleep(2 * time.Second)             // A probe of the slow store may still be out.
 		})
 	}
+}
+
+func TestWaitersSitOutAnOutage(t *testing.T) {
+	inFleet(t, rules+"Crawl-delay: 0.01\n", func(t *testing.T, w *web, start func() worker) {
+		a := start()
+		want(t, a.check(home), nil)
+		a.link.cut()
+		time.AfterFunc(100*time.Millisecond, a.link.mend)
+		together(200, func(int) {
+			want(t, a.wait(home), nil)
+			want(t, a.get(home), nil)
+		})()
+	})
+}
+
+func TestCallersWaitForTheStoreAsLongAsTheyMay(t *testing.T) {
+	for name, fault := range map[string]func() error{
+		"fails": func() error { return errStoreDown },
+		"hangs": func() error { time.Sleep(3 * time.Second); return errStoreDown },
+	} {
+		for _, test := range []struct{ maxWait, from, upTo time.Duration }{
+			{500 * time.Millisecond, 400 * time.Millisecond, 500 * time.Millisecond},
+			{time.Minute, 59 * time.Second, time.Minute},
+			{day, 5 * time.Minute, 5*time.Minute + 5*time.Second},
+		} {
+			inFleet(t, slowRules, func(t *testing.T, w *web, start func() worker) {
+				a := start()
+				a.MaxWait = test.maxWait
+				want(t, a.check(home), nil)
+				a.link.fail(fault)
+				call := a.get
+				if test.maxWait == day {
+					call = a.wait
+				}
+				if got := want(t, call(home), polite.ErrTooSoon); got.Cause == nil || !got.RetryAt.After(time.Now()) {
+					t.Errorf("a store that %s: got %v", name, &got)
+				}
+				if took := time.Since(w.start); took < test.from || took > test.upTo {
+					t.Errorf("a store that %s: a caller who may wait %v left after %v", name, test.maxWait, took)
+				}
+			})
+		}
+	}
+}
+
+func TestAPauseInAnOutageIsPublishedLater(t *testing.T) {
+	inFleet(t, rules, func(t *testing.T, w *web, start func() worker) {
+		a := start()
+		busy := retryAfter(429, "600")
+		busy.do = a.link.cut
+		w.serve(home+"busy", busy)
+		want(t, a.get(home+"busy"), nil)
+		time.Sleep(time.Minute)
+		a.link.mend()
+		time.Sleep(2 * time.Second)
+		want(t, start().get(home), nil)
+		w.wantArrivals(home, 600)
+	})
+}
+
+func TestAFullStoreHidesNoPause(t *testing.T) {
+	inFleet(t, rules, func(t *testing.T, w *web, start func() worker) {
+		w.serve(home+"busy", retryAfter(429, "600"))
+		b := start()
+		b.MinDelay = time.Second
+		b.link.isFull.Store(true)
+		want(t, b.get(home), nil)
+		want(t, start().get(home+"busy"), nil)
+		want(t, b.get(home), nil)
+		w.wantArrivals(home, 0, 600)
+	})
+}
+
+func TestADeadStoreDoesNotCostEachHostATimeOut(t *testing.T) {
+	inFleet(t, "", func(t *testing.T, w *web, start func() worker) {
+		a := start()
+		a.link.fail(func() error { time.Sleep(3 * time.Second); return errStoreDown })
+		for i := range 500 {
+			want(t, a.get(numbered(i).String()), nil)
+		}
+		if took := time.Since(w.start); took > 3*time.Second {
+			t.Errorf("500 hosts took %v", took)
+		}
+	})
+}
+
+func TestAStoreThatCanNeverWorkFailsEveryCall(t *testing.T) {
+	inFleet(t, rules, func(t *testing.T, w *web, start func() worker) {
+		a := start()
+		a.link.fail(func() error { return fmt.Errorf("%w: a Ring", errors.ErrUnsupported) })
+		for _, err := range []error{a.get(home), a.wait(home), a.check(home)} {
+			if want(t, err, errors.ErrUnsupported); !strings.Contains(err.Error(), "a Ring") {
+				t.Errorf("got %v", err)
+			}
+		}
+		w.wantClock(0)
+		w.wantArrivals(robotsTxt)
+	})
 }

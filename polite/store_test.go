@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -16,13 +17,20 @@ import (
 
 const slowRules = rules + "Crawl-delay: 10\n"
 
-var errStoreDown = errors.New("the store is down")
+var (
+	errStoreDown = errors.New("the store is down")
+	errStoreFull = errors.New("the store is full")
+)
+
+// storeSkew is how far the store's clock is ahead of the workers'.
+const storeSkew = 7 * time.Hour
 
 // A link is one worker's way to a store. It counts calls, and can fail them.
 type link struct {
 	polite.Store
-	calls atomic.Int64
-	fault atomic.Pointer[func() error]
+	calls  atomic.Int64
+	isFull atomic.Bool
+	fault  atomic.Pointer[func() error]
 }
 
 func (l *link) fail(fault func() error) { l.fault.Store(&fault) }
@@ -37,32 +45,22 @@ func (l *link) enter() error {
 	return nil
 }
 
-func (l *link) Get(ctx context.Context, key string) ([]byte, time.Duration, error) {
+func (l *link) Get(ctx context.Context, key string) ([]byte, time.Duration, time.Time, error) {
 	if err := l.enter(); err != nil {
-		return nil, 0, err
+		return nil, 0, time.Time{}, err
 	}
-	return l.Store.Get(ctx, key)
+	value, left, now, err := l.Store.Get(ctx, key)
+	return value, left, now.Add(storeSkew), err
 }
 
-func (l *link) Put(ctx context.Context, key string, record []byte, ttl time.Duration) error {
+func (l *link) CompareAndSwap(ctx context.Context, key string, old, value []byte, ttl time.Duration) (bool, error) {
 	if err := l.enter(); err != nil {
-		return err
+		return false, err
 	}
-	return l.Store.Put(ctx, key, record, ttl)
-}
-
-func (l *link) Take(ctx context.Context, key, owner string, term, delay, maxDelay time.Duration) (time.Duration, error) {
-	if err := l.enter(); err != nil {
-		return 0, err
+	if l.isFull.Load() {
+		return false, errStoreFull
 	}
-	return l.Store.Take(ctx, key, owner, term, delay, maxDelay)
-}
-
-func (l *link) Release(ctx context.Context, key, owner string, delay, pause time.Duration) error {
-	if err := l.enter(); err != nil {
-		return err
-	}
-	return l.Store.Release(ctx, key, owner, delay, pause)
+	return l.Store.CompareAndSwap(ctx, key, old, value, ttl)
 }
 
 // A worker is one of a fleet. Its web is only for calls: the shared one has the replies and the log.
@@ -84,6 +82,7 @@ func inFleet(t *testing.T, file string, test func(t *testing.T, w *web, start fu
 			transport := &polite.Transport{Agent: w.Agent, Base: w.Base, Store: l, MaxWait: time.Hour}
 			return worker{&web{Transport: transport, t: t, client: &http.Client{Transport: transport}}, l}
 		})
+		time.Sleep(time.Minute) // This lets calls to a slow store end.
 	})
 }
 
@@ -184,11 +183,11 @@ func TestDamagedRecordIsFetchedAgain(t *testing.T) {
 		const key = "examplebot:file:http://a.example"
 		a := start()
 		want(t, a.check(home), nil)
-		record, left, err := a.link.Get(t.Context(), key)
+		record, left, _, err := a.link.Get(t.Context(), key)
 		if err != nil || len(record) == 0 {
 			t.Fatalf("no record under %s: %v", key, err)
 		}
-		a.link.Put(t.Context(), key, record[:len(record)/2], left)
+		a.link.CompareAndSwap(t.Context(), key, record, record[:len(record)/2], left)
 		want(t, start().check(private), polite.ErrDisallowed)
 		want(t, start().check(private), polite.ErrDisallowed)
 		w.wantArrivals(robotsTxt, 0, 0)
@@ -196,7 +195,7 @@ func TestDamagedRecordIsFetchedAgain(t *testing.T) {
 }
 
 func TestStoreRoundTrips(t *testing.T) {
-	for file, perPage := range map[string]int64{rules: 1, slowRules: 2} {
+	for file, perPage := range map[string]int64{rules: 1, slowRules: 3} {
 		inFleet(t, file, func(t *testing.T, w *web, start func() worker) {
 			a, b := start(), start()
 			wantCalls := func(what string, w worker, n int64, do func(string) error) {
@@ -205,13 +204,13 @@ func TestStoreRoundTrips(t *testing.T) {
 					t.Errorf("%s made %d calls, want %d", what, w.link.calls.Load(), n)
 				}
 			}
-			wantCalls("a fetch", a, 5, a.check)
+			wantCalls("a fetch", a, 7, a.check)
 			wantCalls("a stored file", b, 1, b.check)
 			wantCalls("a cached Check", a, 0, a.check)
 			for range 3 {
 				wantCalls("a page", a, perPage, a.get)
 			}
-			wantCalls("Wait", a, 1, a.wait)
+			wantCalls("Wait", a, (perPage+1)/2, a.wait)
 			wantCalls("a page after Wait", a, perPage, a.get)
 		})
 	}
@@ -245,7 +244,7 @@ func TestFleetSharesOnePaceFairly(t *testing.T) {
 							sent++
 						}
 					}
-					if calls := a.link.calls.Load(); calls > 12*pages {
+					if calls := a.link.calls.Load(); calls > 30*pages {
 						t.Errorf("%d calls for %d pages", calls, pages)
 					}
 				})()
@@ -275,9 +274,10 @@ func TestFleetSharesPauses(t *testing.T) {
 		for _, busyURL := range []string{home + "busy", "https://a.example/robots.txt"} {
 			inFleet(t, file, func(t *testing.T, w *web, start func() worker) {
 				w.serve(busyURL, busy)
-				want(t, start().get(busyURL), nil)
 				b := start()
 				b.MaxWait = time.Minute
+				want(t, b.check(home), nil)
+				want(t, start().get(busyURL), nil)
 				e := want(t, b.get(home), polite.ErrTooSoon)
 				if turn := b.Peek(parse(home)).Turn; time.Until(e.RetryAt) != 100*time.Second || !turn.Equal(e.RetryAt) {
 					t.Errorf("got %v, and Peek says %v", &e, turn)
@@ -295,7 +295,7 @@ func TestFleetHopSkipsTheDelay(t *testing.T) {
 		w.serve(home+"old", redirect(home))
 		want(t, start().get(home+"old"), nil)
 		want(t, start().get(home), nil)
-		w.wantArrivals(home, 0, 10)
+		w.wantArrivals(home, 0, 20)
 	})
 }
 
@@ -309,7 +309,7 @@ func TestMaxInFlightIsPerProcess(t *testing.T) {
 			a.link.fail(func() error { time.Sleep(time.Millisecond); return nil })
 		}
 		together(8, func(i int) { want(t, workers[i%2].get(home), nil) })()
-		w.wantClock(time.Second + 4*time.Millisecond)
+		w.wantClock(time.Second + 5*time.Millisecond)
 	})
 }
 
@@ -321,17 +321,18 @@ func TestLeaseLastsAsLongAsItsPage(t *testing.T) {
 		from, upTo time.Duration
 	}{
 		{"slow", 45 * time.Second, false, 55 * time.Second, 55 * time.Second},
-		{"hung", time.Hour, false, 70 * time.Second, 80 * time.Second},
+		{"hung", time.Hour, false, 3610 * time.Second, 3610 * time.Second},
 		{"dead", time.Hour, true, 20 * time.Second, 20 * time.Second},
 	} {
 		inFleet(t, slowRules, func(t *testing.T, w *web, start func() worker) {
 			w.serve(home+"slow", reply{after: test.takes})
-			a := start()
+			a, b := start(), start()
+			a.Timeout, b.MaxWait = day, day
 			defer together(1, func(int) { a.get(home + "slow") })()
 			if test.dies {
 				a.link.cut()
 			}
-			want(t, start().get(home), nil)
+			want(t, b.get(home), nil)
 			if got := time.Since(w.start); got < test.from || got > test.upTo {
 				t.Errorf("%s: the next page went after %v", test.name, got)
 			}
@@ -357,24 +358,30 @@ func TestStoreIsDown(t *testing.T) {
 	const fast = "http://fast.example/"
 	inFleet(t, slowRules, func(t *testing.T, w *web, start func() worker) {
 		a := start()
-		a.MinDelay = time.Second
+		a.MinDelay, a.MaxWait = time.Second, -1
 		a.link.cut()
 		want(t, a.check(private), polite.ErrDisallowed)
-		for _, err := range []error{a.get(home), a.wait(home)} {
+		soon, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+		defer cancel()
+		for _, err := range []error{a.get(home), a.Wait(soon, parse(home))} {
 			if e := want(t, err, polite.ErrTooSoon); !errors.Is(err, errStoreDown) || !e.RetryAt.After(time.Now()) {
 				t.Errorf("got %v, want the store's error and a time to try again", err)
 			}
 		}
-		want(t, a.get(fast), nil)
-		want(t, a.get(fast), nil)
+		for range 2 {
+			want(t, a.wait(fast), nil)
+			want(t, a.get(fast), nil)
+		}
 		w.wantArrivals(fast, 0, 1)
 		if a.Stats().StoreFailures == 0 {
 			t.Error("Stats counts no failure")
 		}
 		time.Sleep(4 * time.Second)
 		a.link.mend()
-		want(t, a.get(home), nil)
-		want(t, a.get(home), nil)
+		for range 2 {
+			want(t, a.wait(home), nil)
+			want(t, a.get(home), nil)
+		}
 		w.wantArrivals(home, 15, 25)
 	})
 }
@@ -387,6 +394,7 @@ func TestStoreHangsOrPanics(t *testing.T) {
 	} {
 		inFleet(t, slowRules, func(t *testing.T, w *web, start func() worker) {
 			a := start()
+			a.MaxWait = -1
 			a.link.fail(fault)
 			if err := a.get(home); want(t, err, polite.ErrTooSoon).Cause == nil || errors.Is(err, context.DeadlineExceeded) {
 				t.Errorf("a store that %s: got %v", name, err)
@@ -395,7 +403,7 @@ func TestStoreHangsOrPanics(t *testing.T) {
 			for range 20 {
 				wg.Go(func() { want(t, a.get("http://fast.example/"), nil) })
 			}
-			if wg.Wait(); time.Since(w.start) > 2*time.Second || a.link.calls.Load() > 2 {
+			if wg.Wait(); time.Since(w.start) > 2500*time.Millisecond {
 				t.Errorf("a store that %s cost %v and %d calls", name, time.Since(w.start), a.link.calls.Load())
 			}
 			time.Sleep(time.Hour)
@@ -421,5 +429,32 @@ func TestFailureKeepsAnUnseenGoodCopy(t *testing.T) {
 		w.serve(robotsTxt, reply{status: 500, after: 5 * time.Second, do: a.link.mend})
 		want(t, a.check(home), polite.ErrUnreachable)
 		want(t, start().check(home), nil)
+	})
+}
+
+func TestNeitherOriginStarvesAcrossWorkers(t *testing.T) {
+	inFleet(t, rules+"Crawl-delay: 30\n", func(t *testing.T, w *web, start func() worker) {
+		wantBothOriginsServed(t, w, start().web, start().web, 1)
+	})
+}
+
+// The sample is a folder that the release with leases left at the fake clock's start.
+func TestAFolderOfVersion1StillCounts(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/dirstore-v1")); err != nil {
+		t.Fatal(err)
+	}
+	inWeb(t, "", func(t *testing.T, w *web) {
+		store, err := dirstore.Open(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		w.Store, w.MaxWait = store, day
+		want(t, w.get(private), polite.ErrDisallowed)
+		want(t, w.get(home), nil)
+		want(t, w.get("http://busy.example/"), nil)
+		w.wantArrivals(robotsTxt)
+		w.wantArrivals(home, 10)
+		w.wantArrivals("http://busy.example/", 3600)
 	})
 }

@@ -4,8 +4,8 @@
 //
 // The [Transport] fetches and caches each site's file as RFC 9309 asks, refuses
 // the requests that it disallows, and spaces the rest by its Crawl-delay or
-// Request-rate. It pauses a host that answers 429 or 503. A refusal is an [*Error]
-// that matches [ErrDisallowed], [ErrUnreachable] or [ErrTooSoon].
+// Request-rate. It pauses and slows down for a host that answers 429 or 503. A refusal
+// is an [*Error] that matches [ErrDisallowed], [ErrUnreachable] or [ErrTooSoon].
 //
 // No redirect may lead from a public site to a local or private address. URLs
 // that the caller supplies are the caller's business and are not checked so,
@@ -26,6 +26,9 @@ import (
 
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/fetch"
+	"github.com/robots/robots/polite/internal/cache"
+	"github.com/robots/robots/polite/internal/pace"
+	"github.com/robots/robots/polite/internal/store"
 )
 
 const (
@@ -64,9 +67,10 @@ type Transport struct {
 	// start of the next. A site may ask for more.
 	MinDelay time.Duration
 
-	// MaxInFlight is how many pages of one host may await their answer: headers or
-	// an error. Each counts for a minute at most. The default is 4; if it is
-	// negative, there is no limit. A site that asks for a delay gets one at a time.
+	// MaxInFlight is how many pages of one host may be loading at once. A page has its
+	// slot until its body ends or is closed, or until nobody has been reading it for a
+	// second. The default is 4; if it is negative, there is no limit. A site that asks
+	// for a delay gets one page at a time. As many fetches of robots.txt may run beside them.
 	MaxInFlight int
 
 	// PaceKey groups hosts: URLs with the same key share their delay, pauses and
@@ -77,18 +81,19 @@ type Transport struct {
 
 	// Timeout bounds each request from when it is sent to the end of its body.
 	// Unlike [http.Client.Timeout], it leaves out the wait for a turn. Its error is
-	// a [net.Error] whose Timeout method reports true. The default is none.
+	// a [net.Error] whose Timeout method reports true. With no Timeout and no deadline,
+	// a request fails in the same way after a minute's wait for the site's next byte.
 	Timeout time.Duration
 
 	// MaxWait is the longest that RoundTrip sleeps for a site's turn. The
 	// default is a minute; if it is negative, RoundTrip never sleeps.
 	MaxWait time.Duration
 
-	// CacheSize bounds the memory that the cache holds, in bytes, apart from
-	// sites that are in use. The default is 64 MiB.
+	// CacheSize bounds the memory that the cache holds, in bytes. The latest
+	// file is kept even if it is larger. The default is 64 MiB.
 	CacheSize int
 
-	// Store shares files, delays and pauses with the other Transports that have it
+	// Store shares files, delays, pauses and rates with the other Transports that have it
 	// and the same Agent, in this process or another, now or after a restart.
 	// MaxInFlight is not shared. The default is to keep everything in memory.
 	Store Store
@@ -99,10 +104,9 @@ type Transport struct {
 	client  fetch.Client
 	maxWait time.Duration
 
-	cache    *cache
-	backOffs *backOffs
-	pacer    *pacer
-	fleet    *fleet // This is nil with no Store.
+	cache    *cache.Cache
+	pacer    *pace.Pacer
+	store    *store.Client // This is nil with no Store.
 	counters counters
 }
 
@@ -119,10 +123,18 @@ func (t *Transport) init() {
 	t.agents = append([]string{t.Agent}, t.Fallbacks...)
 	t.client = fetch.Client{Base: t.Base, UserAgent: strings.TrimSpace(cmp.Or(t.UserAgent, t.Agent)), PublicOnly: t.PublicOnly}
 	t.maxWait = cmp.Or(t.MaxWait, defaultMaxWait)
-	t.cache = newCache(cmp.Or(t.CacheSize, defaultCacheSize))
-	t.backOffs = newBackOffs()
-	t.pacer = newPacer(cmp.Or(t.MaxInFlight, defaultMaxInFlight))
-	t.fleet = newFleet(t.Store, t.Agent)
+	slots := cmp.Or(t.MaxInFlight, defaultMaxInFlight)
+	t.store = store.New(t.Store, t.Agent)
+	t.pacer = pace.New(slots, t.store)
+	t.cache = cache.New(cache.Config{
+		Agents:     t.agents,
+		Client:     t.client,
+		Size:       cmp.Or(t.CacheSize, defaultCacheSize),
+		Store:      t.store,
+		Pacer:      t.pacer,
+		PaceKey:    func(origin cache.Origin) string { return t.paceKey(origin.RobotsURL(), origin) },
+		MaxFetches: slots,
+	})
 	t.err = t.validate()
 }
 
@@ -145,41 +157,38 @@ func (t *Transport) validate() error {
 // RoundTrip sends req once robots.txt allows it and the site's turn has come.
 // If the wait would exceed MaxWait, or half the time to the request's deadline,
 // it returns [ErrTooSoon] as soon as that is clear. Up to five redirects in a row
-// within one host are checked but skip the delay. No rule stops a request for /robots.txt.
+// within one host are checked and sent at once, and the next page waits one more
+// delay for each. No rule stops a request for /robots.txt.
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	t.once.Do(t.init)
-	client := t.client
-	client.Timeout = t.Timeout
-	resp, err := t.send(req, client, t.requestPatience)
-	return resp, t.counters.note(err)
+	return sender{t, t.Timeout, t.requestMaxWait}.RoundTrip(req)
 }
 
 // Check returns nil if robots.txt allows u, fetching the file if need be. It
-// sends no request for u, and takes no account of pacing.
+// sends no request for u, and takes no turn.
 func (t *Transport) Check(ctx context.Context, u *url.URL) error {
-	if err := t.ready(ctx); err != nil || t.cache.allowsCached(u) {
+	if err := t.ready(ctx); err != nil || t.cache.Allows(u) {
 		return err
 	}
-	return t.counters.note(t.withPage(requestFor(ctx, u), func(v visit) error {
-		_, err := v.permit(ctx)
-		return err
-	}))
+	to, needsRules, err := t.screen(requestFor(ctx, u))
+	if needsRules {
+		_, err = t.permit(ctx, to)
+	}
+	return t.counters.note(err)
 }
 
-// Wait checks u, and then waits until a request for it would go straight out.
-// Callers for one host are released a delay apart, as places come free, and after
-// any requests that are waiting, even those that came later. Only ctx bounds the
-// wait: if the turn is past its deadline, Wait returns [ErrTooSoon] at once. Wait
-// reserves nothing: requests that follow it are still paced.
+// Wait checks u, and then waits for a turn in the host's queue and takes it. It holds
+// the turn's slot for up to a second. A request for u in that time takes the slot
+// over, so Wait and the request cost one turn. That request still obeys a pause, and
+// the delay since the last request that was sent.
+//
+// Only ctx bounds the wait. If the turn is past its deadline, Wait returns
+// [ErrTooSoon] at once.
 func (t *Transport) Wait(ctx context.Context, u *url.URL) error {
-	return t.counters.note(t.wait(requestFor(ctx, u)))
-}
-
-func (t *Transport) wait(req *http.Request) error {
-	return t.withPage(req, func(v visit) error {
-		_, err := v.await(req.Context(), waiter, untilDeadline)
-		return err
-	})
+	to, needsRules, err := t.screen(requestFor(ctx, u))
+	if needsRules {
+		_, err = t.awaitTurn(ctx, to, t.paceKey(u, to.origin), pace.Wait, untilDeadline)
+	}
+	return t.counters.note(err)
 }
 
 // CloseIdleConnections closes Base's idle connections, if it has such a method.

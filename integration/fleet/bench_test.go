@@ -80,8 +80,10 @@ func BenchmarkPages(b *testing.B) {
 				var sent atomic.Int64
 				send := func() {
 					req := &http.Request{Method: http.MethodGet, URL: home(int(sent.Add(1) % sites)), Header: http.Header{}}
-					if _, err := transport.RoundTrip(req); err != nil {
+					if resp, err := transport.RoundTrip(req); err != nil {
 						b.Error(err)
+					} else {
+						resp.Body.Close()
 					}
 				}
 				for range sites {

@@ -89,14 +89,14 @@ func TestProcessesShareAFolder(t *testing.T) {
 }
 
 func TestProcessesShareRedis(t *testing.T) {
-	t.Parallel()
 	// The log is written before each reply, so it outlasts a kill even with no fsync.
-	server := startRedis(t, "--appendonly", "yes", "--appendfsync", "no")
-	testFleet(t, "redis:"+server.address, func() {
-		kill(server.process)
-		time.Sleep(3 * time.Second) // This outlasts go-redis's retries, so workers see the failure.
-		server.start(t)
-	})
+	onEachServer(t, func(t *testing.T, server *redisServer) {
+		testFleet(t, "redis:"+server.address, func() {
+			kill(server.process)
+			time.Sleep(3 * time.Second) // This outlasts go-redis's retries, so workers see the failure.
+			server.start(t)
+		})
+	}, "--appendonly", "yes", "--appendfsync", "no")
 }
 
 func testFleet(t *testing.T, store string, restartStore func()) {

@@ -1,7 +1,9 @@
 package fleet
 
 import (
+	"errors"
 	"net"
+	"net/http"
 	"os/exec"
 	"strings"
 	"testing"
@@ -37,18 +39,33 @@ func freePort(t testing.TB) string {
 }
 
 type redisServer struct {
+	program string
 	address string
 	args    []string
 	client  *redis.Client
 	process *exec.Cmd
 }
 
-func startRedis(t testing.TB, args ...string) *redisServer {
-	if _, err := exec.LookPath("redis-server"); err != nil {
-		t.Skip("needs Redis: redis-server is not on the PATH")
+func startRedis(t testing.TB, args ...string) *redisServer { return startServer(t, "Redis", args...) }
+
+// onEachServer runs test with a new Redis server, and with a new Valkey server.
+func onEachServer(t *testing.T, test func(*testing.T, *redisServer), args ...string) {
+	t.Parallel()
+	for _, name := range []string{"Redis", "Valkey"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, startServer(t, name, args...))
+		})
+	}
+}
+
+func startServer(t testing.TB, name string, args ...string) *redisServer {
+	program := strings.ToLower(name) + "-server"
+	if _, err := exec.LookPath(program); err != nil {
+		t.Skipf("needs %s: %s is not on the PATH", name, program)
 	}
 	port := freePort(t)
-	s := &redisServer{address: "127.0.0.1:" + port}
+	s := &redisServer{program: program, address: "127.0.0.1:" + port}
 	s.args = append([]string{"--bind", "127.0.0.1", "--port", port, "--dir", t.TempDir(), "--save", ""}, args...)
 	s.client = redis.NewClient(&redis.Options{Addr: s.address})
 	t.Cleanup(func() {
@@ -60,7 +77,7 @@ func startRedis(t testing.TB, args ...string) *redisServer {
 }
 
 func (s *redisServer) start(t testing.TB) {
-	s.process = exec.Command("redis-server", s.args...)
+	s.process = exec.Command(s.program, s.args...)
 	if err := s.process.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -75,13 +92,48 @@ func kill(cmd *exec.Cmd) {
 }
 
 func TestRedisKeepsTheContract(t *testing.T) {
-	t.Parallel()
-	client := redis.NewClient(&redis.Options{Addr: startRedis(t).address})
-	defer client.Close()
-	transport := &polite.Transport{Agent: "ExampleBot", Store: redisstore.New(client)}
-	if err := storetest.TestStore(t.Context(), transport.Store); err != nil {
-		t.Error(err)
+	onEachServer(t, func(t *testing.T, server *redisServer) {
+		if err := storetest.TestStore(t.Context(), redisstore.New(server.client)); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+// wantPause checks that a new worker is told to stay away from the first site for a long time.
+func wantPause(t *testing.T, server *redisServer) {
+	t.Helper()
+	transport := &polite.Transport{Agent: "ExampleBot", Store: redisstore.New(server.client), Base: web(func(int) string { return "" })}
+	_, err := transport.RoundTrip(&http.Request{URL: home(0)})
+	if refusal, ok := errors.AsType[*polite.Error](err); !ok || time.Until(refusal.RetryAt) < 50*time.Minute {
+		t.Errorf("got %v, want a long pause", err)
 	}
+}
+
+func TestAPauseOfVersion1StillCounts(t *testing.T) {
+	// This is a lease in MessagePack, paused until the year 2112.
+	const paused = "\x86\xa7version\x01\xa5owner\xa0\xa4ends\x00\xa5delay\x00\xa4line\x90\xa6paused\xcf\x00\x10\x00\x00\x00\x00\x00\x00"
+	onEachServer(t, func(t *testing.T, server *redisServer) {
+		server.client.Set(t.Context(), "polite:examplebot:turn:"+home(0).Host, paused, time.Hour)
+		wantPause(t, server)
+	})
+}
+
+type busyWeb struct{}
+
+func (busyWeb) RoundTrip(*http.Request) (*http.Response, error) {
+	return &http.Response{StatusCode: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"3600"}}}, nil
+}
+
+func TestAFullServerHidesNoPause(t *testing.T) {
+	onEachServer(t, func(t *testing.T, server *redisServer) {
+		transport := &polite.Transport{Agent: "ExampleBot", Store: redisstore.New(server.client), Base: busyWeb{}}
+		transport.RoundTrip(&http.Request{URL: home(0).JoinPath("robots.txt")})
+		eventually(t, "the pause to be stored", func() bool { return server.client.DBSize(t.Context()).Val() == 1 })
+		if err := server.client.ConfigSet(t.Context(), "maxmemory", "1").Err(); err != nil {
+			t.Fatal(err)
+		}
+		wantPause(t, server)
+	})
 }
 
 func TestRedisClusterKeepsTheContract(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/http/httptrace"
 	"time"
 )
 
@@ -22,6 +21,7 @@ type Client struct {
 	// PublicOnly puts every request under [GuardAll].
 	PublicOnly bool
 	// Timeout, if positive, bounds each request from sending to the end of its body.
+	// With no Timeout and no deadline, each wait for the site's next byte has a minute.
 	Timeout time.Duration
 	// MaxFileSize replaces robots.MaxSize in [Client.Robots], for an editor that needs the whole file.
 	MaxFileSize int64
@@ -38,7 +38,7 @@ func (c Client) RoundTrip(req *http.Request) (*http.Response, error) {
 	req = c.withUserAgent(req)
 	x := newExchange(req.Context(), c.Timeout)
 	watch := &peerWatch{host: host, guard: guard, cancel: x.cancel}
-	resp, err := c.send(req.WithContext(httptrace.WithClientTrace(x.ctx, watch.trace())), host, guard)
+	resp, err := c.send(x.request(req, watch.trace()), host, guard)
 	peer, refusal := watch.result(err == nil, c.Base == nil)
 	if err != nil {
 		defer x.end()

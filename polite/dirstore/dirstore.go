@@ -4,22 +4,23 @@
 package dirstore
 
 import (
+	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 )
 
-// A Store keeps each record and each lease in a file. It is safe for concurrent
-// use, by any number of processes, and has nothing to close. Its methods are
-// those of polite.Store.
+// A Store keeps each key in a file. It is safe for concurrent use, by any number of
+// processes, and has nothing to close. Its methods are those of polite.Store.
 type Store struct {
 	root string
-	// Waiting for a file's lock takes a thread and cannot be cancelled, so callers wait here first.
-	gates [256]chan struct{}
+	// Waiting for a file's lock takes a thread and cannot be cancelled. So only one
+	// caller for each key does, and the others wait for its channel here.
+	writers sync.Map // from file to chan struct{}
 }
 
 // Open returns the store in the folder at path. If there is no such folder, it
@@ -33,54 +34,68 @@ func Open(path string) (*Store, error) {
 		err = os.MkdirAll(root, 0o700)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("dirstore: %w", err)
+		return nil, wrap(err)
 	}
-	s := &Store{root: root}
-	for i := range s.gates {
-		s.gates[i] = make(chan struct{}, 1)
-	}
-	return s, nil
+	return &Store{root: root}, nil
 }
 
-// Get returns the record under key, if there is one, and how long it has left.
-func (s *Store) Get(ctx context.Context, key string) (record []byte, left time.Duration, err error) {
-	err = s.withFile(ctx, key, func(f file) (err error) {
-		record, left, err = f.read()
+// Get returns the value of key, how long it has left, and the time. It waits for no lock.
+func (s *Store) Get(ctx context.Context, key string) (value []byte, left time.Duration, now time.Time, err error) {
+	if err := ctx.Err(); err != nil {
+		return nil, 0, now, err
+	}
+	value, left, err = s.fileOf(key).read()
+	return value, left, time.Now(), wrap(err)
+}
+
+// CompareAndSwap gives key a new value for ttl, if its value is old.
+func (s *Store) CompareAndSwap(ctx context.Context, key string, old, value []byte, ttl time.Duration) (swapped bool, err error) {
+	f := s.fileOf(key)
+	err = s.whileLocked(ctx, f, func() error {
+		current, _, err := f.read()
+		if swapped = err == nil && bytes.Equal(current, old); !swapped {
+			return err
+		}
+		return f.write(value, time.Now().Add(ttl))
+	})
+	if err != nil {
+		return false, wrap(err)
+	}
+	if swapped && len(value) > 0 { // Only this can grow a shard.
+		f.sweepShard()
+	}
+	return swapped, nil
+}
+
+func (s *Store) whileLocked(ctx context.Context, f file, do func() error) error {
+	done := make(chan struct{})
+	for {
+		other, isBusy := s.writers.LoadOrStore(f, done)
+		if !isBusy {
+			break
+		}
+		select {
+		case <-other.(chan struct{}):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	defer close(done)
+	defer s.writers.Delete(f)
+	unlock, err := f.lock(0)
+	if err != nil {
 		return err
-	})
-	return record, left, err
+	}
+	defer unlock()
+	if err := ctx.Err(); err != nil { // The caller may have left during the wait for the lock.
+		return err
+	}
+	return do()
 }
 
-// Put keeps record under key for ttl.
-func (s *Store) Put(ctx context.Context, key string, record []byte, ttl time.Duration) error {
-	return s.withFile(ctx, key, func(f file) error { return f.write(record, f.now.Add(ttl)) })
-}
-
-// Take gives owner the lease on key, or returns how long to wait.
-func (s *Store) Take(ctx context.Context, key, owner string, term, delay, maxDelay time.Duration) (wait time.Duration, err error) {
-	err = s.withLease(ctx, key, func(l *lease, now time.Time) { wait = l.take(now, owner, term, delay, maxDelay) })
-	return wait, err
-}
-
-// Release ends owner's lease on key, and starts a delay and a pause.
-func (s *Store) Release(ctx context.Context, key, owner string, delay, pause time.Duration) error {
-	return s.withLease(ctx, key, func(l *lease, now time.Time) { l.release(now, owner, delay, pause) })
-}
-
-func (s *Store) withLease(ctx context.Context, key string, change func(*lease, time.Time)) error {
-	return s.withFile(ctx, key, func(f file) error {
-		data, _, err := f.read()
-		if err != nil {
-			return err
-		}
-		var l lease
-		if json.Unmarshal(data, &l) != nil {
-			l = lease{} // An error would shut the host out for as long as the damaged file lasts.
-		}
-		change(&l, f.now)
-		if data, err = json.Marshal(l); err != nil {
-			return err
-		}
-		return f.write(data, l.expiry())
-	})
+func wrap(err error) error {
+	if err != nil {
+		return fmt.Errorf("dirstore: %w", err)
+	}
+	return nil
 }

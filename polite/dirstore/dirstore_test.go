@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -32,10 +33,26 @@ func must(t *testing.T, err error) {
 	}
 }
 
+func put(t *testing.T, s *Store, key string, ttl time.Duration) {
+	t.Helper()
+	if swapped, err := s.CompareAndSwap(t.Context(), key, nil, []byte("x"), ttl); !swapped {
+		t.Fatalf("%q was not written: %v", key, err)
+	}
+}
+
+func keysInOneShard(n int) (keys []string) {
+	for i := 0; len(keys) < n; i++ {
+		if sum := sha256.Sum256(fmt.Append(nil, i)); sum[0] == 0 && sum[1] < 16 {
+			keys = append(keys, fmt.Sprint(i))
+		}
+	}
+	return keys
+}
+
 // dataFiles returns the files of keys.
 func dataFiles(t *testing.T, dir string) (paths []string) {
 	must(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && entry.Name() != "lock" && entry.Name() != "swept" {
+		if err == nil && !entry.IsDir() && entry.Name() != "swept" {
 			paths = append(paths, path)
 		}
 		return err
@@ -51,7 +68,7 @@ func TestKeysChooseNoPath(t *testing.T) {
 	inStore(t, func(t *testing.T, s *Store, parent string) {
 		keys := []string{"", "..", "../../x", `..\..\x`, filepath.Join(parent, "x"), "lock", "NUL", "a\x00b"}
 		for _, key := range keys {
-			must(t, s.Put(t.Context(), key, []byte("x"), time.Hour))
+			put(t, s, key, time.Hour)
 		}
 		if all, inside := dataFiles(t, parent), dataFiles(t, s.root); len(all) != len(keys) || len(inside) != len(keys) {
 			t.Errorf("the files are %q", all)
@@ -60,20 +77,15 @@ func TestKeysChooseNoPath(t *testing.T) {
 }
 
 func TestExpiredFilesAreRemoved(t *testing.T) {
-	var keys []string // These are all in one shard.
-	for i := 0; len(keys) < 5; i++ {
-		if sum := sha256.Sum256(fmt.Append(nil, i)); sum[0] == 0 && sum[1] < 16 {
-			keys = append(keys, fmt.Sprint(i))
-		}
-	}
+	keys := keysInOneShard(5)
 	inStore(t, func(t *testing.T, s *Store, _ string) {
-		must(t, s.Put(t.Context(), keys[0], []byte("x"), time.Hour))
+		put(t, s, keys[0], time.Hour)
 		must(t, os.Chtimes(dataFiles(t, s.root)[0], time.Time{}, time.Now())) // as a copy would
-		must(t, s.Put(t.Context(), keys[1], []byte("x"), time.Minute))
-		must(t, s.Release(t.Context(), keys[2], "", time.Minute, 0))
-		must(t, s.Release(t.Context(), keys[3], "", 0, time.Hour))
+		put(t, s, keys[1], time.Minute)
+		put(t, s, keys[2], time.Minute)
+		put(t, s, keys[3], time.Hour)
 		time.Sleep(sweepEvery)
-		must(t, s.Put(t.Context(), keys[4], []byte("x"), time.Hour))
+		put(t, s, keys[4], time.Hour)
 		if files := dataFiles(t, s.root); len(files) != 3 {
 			t.Errorf("the files are %q, want 3", files)
 		}
@@ -86,35 +98,64 @@ func TestStoredFiles(t *testing.T) {
 		path   = "9f8/9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08" // of the key "test"
 		expiry = "\x7f\x00\x00\x00\x00\x00\x00\x00"
 	)
-	for content, want := range map[string]time.Duration{
-		expiry + `{"owner":"a","ends":"2000-01-01T00:00:00Z","delay":5000000000}`:    5 * time.Second,
-		expiry + `{"paused":"2000-01-01T01:00:00Z"}`:                                 time.Hour,
-		expiry + `{"line":[{"owner":"a","until":"2000-01-01T00:00:01.000000000Z"}]}`: time.Second,
-		expiry + `{"paused":"2000-01-`:                                               0,
-		"\x7f":                                                                       0,
-	} {
+	for content, want := range map[string]string{expiry + "value": "value", "\x00" + expiry[1:] + "expired": "", "\x7f": ""} {
 		inStore(t, func(t *testing.T, s *Store, parent string) {
 			file := filepath.Join(parent, "store", "v1", path)
 			must(t, os.MkdirAll(filepath.Dir(file), 0o700))
 			must(t, os.WriteFile(file, []byte(content), 0o600))
-			if wait, err := s.Take(t.Context(), "test", "b", 0, time.Hour, time.Hour); wait != want || err != nil {
-				t.Errorf("with %q, Take = %v, %v; want %v", content, wait, err, want)
+			if value, _, _, err := s.Get(t.Context(), "test"); string(value) != want || err != nil {
+				t.Errorf("with %q, Get = %q, %v", content, value, err)
 			}
 		})
 	}
 }
 
-func TestCallGivesUpOnABusyShard(t *testing.T) {
+func TestAStuckWriterStopsOnlyWritesToItsKey(t *testing.T) {
+	keys := keysInOneShard(2)
 	inStore(t, func(t *testing.T, s *Store, _ string) {
-		must(t, s.withFile(t.Context(), "key", func(file) error {
+		put(t, s, keys[0], time.Minute)
+		must(t, s.whileLocked(t.Context(), s.fileOf(keys[0]), func() error {
+			if value, _, _, err := s.Get(t.Context(), keys[0]); string(value) != "x" {
+				t.Errorf("Get = %q, %v", value, err)
+			}
+			time.Sleep(sweepEvery) // The next write sweeps the shard, and finds the stuck key expired.
+			put(t, s, keys[1], time.Hour)
 			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 			defer cancel()
-			if _, _, err := s.Get(ctx, "key"); err == nil {
-				t.Error("Get got past the lock")
+			if _, err := s.CompareAndSwap(ctx, keys[0], nil, []byte("y"), time.Hour); err == nil {
+				t.Error("a write got past the lock")
 			}
 			return nil
 		}))
 	})
+}
+
+// Each Store stands for a process, so only the lock files keep them apart.
+func TestStoresOnOneFolderLoseNoUpdate(t *testing.T) {
+	const stores, updates = 4, 100
+	dir := t.TempDir()
+	var wg sync.WaitGroup
+	var s *Store
+	for range stores {
+		store, err := Open(dir)
+		must(t, err)
+		s = store
+		wg.Go(func() {
+			for done := 0; done < updates; {
+				old, _, _, _ := store.Get(t.Context(), "count")
+				if swapped, err := store.CompareAndSwap(t.Context(), "count", old, []byte(string(old)+"x"), time.Hour); err != nil {
+					t.Error(err)
+					return
+				} else if swapped {
+					done++
+				}
+			}
+		})
+	}
+	wg.Wait()
+	if value, _, _, err := s.Get(t.Context(), "count"); len(value) != stores*updates {
+		t.Errorf("%d updates are left, %v", len(value), err)
+	}
 }
 
 func TestOpenRefusesWhatIsNoFolder(t *testing.T) {

@@ -2,25 +2,26 @@ package dirstore
 
 // A key's file is named by its SHA-256 in hex, so no key can choose a path:
 //
-//	v1/9f8/9f86d081...   its expiry, in Unix nanoseconds and 8 big-endian bytes, and then its data
-//	v1/9f8/lock          held by whoever uses that shard, and never removed
-//	v1/9f8/swept         its time says when the shard's expired files were last removed
+//	v1/9f8/9f86d081...        its expiry, in Unix nanoseconds and 8 big-endian bytes, and then its value
+//	v1/9f8/9f86d081....lock   exists while the key is being written, and is locked by its writer
+//	v1/9f8/swept              its time says when the shard's expired files were last removed
 //
-// A file is replaced by renaming, so a process that is killed leaves the old one whole.
+// A file is replaced by renaming. So readers need no lock, and a process that is
+// killed leaves the old file whole.
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 const (
@@ -31,91 +32,102 @@ const (
 	sweepEvery  = 10 * time.Minute
 )
 
-// A file is a key's path, and the moment at which its shard was locked.
-type file struct {
-	path string
-	now  time.Time
-}
+// A file is the path of a key's file.
+type file string
 
-func (f file) sibling(name string) string { return filepath.Join(filepath.Dir(f.path), name) }
-
-func (s *Store) withFile(ctx context.Context, key string, do func(file) error) error {
+func (s *Store) fileOf(key string) file {
 	sum := sha256.Sum256([]byte(key))
-	select {
-	case s.gates[sum[0]] <- struct{}{}:
-		defer func() { <-s.gates[sum[0]] }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 	name := hex.EncodeToString(sum[:])
-	f := file{path: filepath.Join(s.root, name[:shardDigits], name)}
-	if err := f.whileLocked(ctx, do); err != nil {
-		return fmt.Errorf("dirstore: %w", err)
-	}
-	return nil
+	return file(filepath.Join(s.root, name[:shardDigits], name))
 }
 
-func (f file) whileLocked(ctx context.Context, do func(file) error) error {
-	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {
-		return err
+func (f file) shard() string { return filepath.Dir(string(f)) }
+
+// lock waits for the key's lock. With the flag os.O_EXCL it fails instead.
+func (f file) lock(flag int) (unlock func(), err error) {
+	path := string(f) + ".lock"
+	for {
+		lock, err := lockedfile.OpenFile(path, os.O_RDWR|os.O_CREATE|flag, 0o600)
+		if errors.Is(err, fs.ErrNotExist) {
+			if err = os.MkdirAll(f.shard(), 0o700); err == nil {
+				continue
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		// The last holder has removed its file, so a lock on that one excludes nobody.
+		opened, err := lock.Stat()
+		if err != nil {
+			lock.Close()
+			return nil, err
+		}
+		if named, err := os.Stat(path); err == nil && os.SameFile(opened, named) {
+			return func() {
+				// Windows removes no file that is open, which makes it safe to try again afterwards.
+				err := os.Remove(path)
+				if lock.Close(); err != nil && runtime.GOOS == "windows" {
+					_ = os.Remove(path)
+				}
+			}, nil
+		}
+		lock.Close()
 	}
-	unlock, err := lockedfile.MutexAt(f.sibling("lock")).Lock()
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	if err := ctx.Err(); err != nil { // The caller may have left during the wait for the lock.
-		return err
-	}
-	f.now = time.Now()
-	return do(f)
 }
 
 // read returns nothing for a file that is missing, too short to hold an expiry, or expired.
-func (f file) read() (data []byte, left time.Duration, err error) {
-	data, err = os.ReadFile(f.path)
+func (f file) read() (value []byte, left time.Duration, err error) {
+	data, err := robustio.ReadFile(string(f))
 	if err != nil || len(data) < expirySize {
 		return nil, 0, unlessMissing(err)
 	}
-	if left = time.Unix(0, int64(binary.BigEndian.Uint64(data))).Sub(f.now); left <= 0 {
+	if left = time.Until(time.Unix(0, int64(binary.BigEndian.Uint64(data)))); left <= 0 {
 		return nil, 0, nil
 	}
 	return data[expirySize:], left, nil
 }
 
-func (f file) write(data []byte, expiry time.Time) error {
-	if !expiry.After(f.now) {
-		return unlessMissing(os.Remove(f.path))
+// write needs the key's lock.
+func (f file) write(value []byte, expiry time.Time) error {
+	if len(value) == 0 {
+		return robustio.RemoveAll(string(f))
 	}
-	f.sweep()
-	draft := f.sibling("draft")
-	if err := os.WriteFile(draft, append(binary.BigEndian.AppendUint64(nil, uint64(expiry.UnixNano())), data...), 0o600); err != nil {
+	draft := string(f) + ".draft"
+	if err := os.WriteFile(draft, append(binary.BigEndian.AppendUint64(nil, uint64(expiry.UnixNano())), value...), 0o600); err != nil {
+		_ = os.Remove(draft)
 		return err
 	}
 	// With its expiry as its time, a live file need not be opened by a sweep.
 	_ = os.Chtimes(draft, time.Time{}, expiry)
-	return os.Rename(draft, f.path)
+	return robustio.Rename(draft, string(f)) // On Windows this waits for a reader to finish.
 }
 
-// sweep removes the expired files of f's shard, now and then. Only a write can
-// grow a shard, so nothing else needs to. What fails is left for the next sweep.
-func (f file) sweep() {
-	mark := f.sibling("swept")
-	if info, err := os.Stat(mark); err == nil && f.now.Sub(info.ModTime()).Abs() < sweepEvery {
+// sweepShard removes the expired files of f's shard, now and then. It waits for no
+// key that is locked. What fails is left for the next sweep.
+func (f file) sweepShard() {
+	mark, now := filepath.Join(f.shard(), "swept"), time.Now()
+	if info, err := os.Stat(mark); err == nil && now.Sub(info.ModTime()).Abs() < sweepEvery {
 		return
 	}
 	_ = os.WriteFile(mark, nil, 0o600)
-	_ = os.Chtimes(mark, time.Time{}, f.now)
-	entries, _ := os.ReadDir(filepath.Dir(f.path))
+	_ = os.Chtimes(mark, time.Time{}, now)
+	entries, _ := os.ReadDir(f.shard())
 	for _, entry := range entries {
-		if info, err := entry.Info(); err != nil || len(entry.Name()) != 2*sha256.Size || info.ModTime().After(f.now) {
-			continue
+		if info, err := entry.Info(); err == nil && len(entry.Name()) == 2*sha256.Size && !info.ModTime().After(now) {
+			file(filepath.Join(f.shard(), entry.Name())).removeIfExpired()
 		}
-		// A copy of the folder may have other times, so the file has the last word.
-		other := file{f.sibling(entry.Name()), f.now}
-		if _, left, err := other.read(); err == nil && left == 0 {
-			_ = os.Remove(other.path)
-		}
+	}
+}
+
+// removeIfExpired goes by the expiry in the file, since a copy of the folder may have other times.
+func (f file) removeIfExpired() {
+	unlock, err := f.lock(os.O_EXCL)
+	if err != nil {
+		return
+	}
+	defer unlock()
+	if _, left, err := f.read(); err == nil && left == 0 {
+		_ = os.Remove(string(f))
 	}
 }
 

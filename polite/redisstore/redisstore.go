@@ -7,7 +7,6 @@ package redisstore
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"time"
@@ -17,69 +16,61 @@ import (
 
 const prefix = "polite:"
 
-//go:embed lease.lua
-var leaseSource string
-
 var (
-	leaseScript = redis.NewScript(leaseSource)
-	getScript   = redis.NewScript(`return {redis.call('GET', KEYS[1]), redis.call('PTTL', KEYS[1])}`)
+	getScript = redis.NewScript(`
+		local time = redis.call('TIME')
+		return {redis.call('GET', KEYS[1]) or '', redis.call('PTTL', KEYS[1]), time[1] * 1e6 + time[2]}`)
+
+	swapScript = redis.NewScript(`
+		if (redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 0 end
+		if ARGV[2] == '' then redis.call('DEL', KEYS[1]) else redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3]) end
+		return 1`)
 )
+
+var errRing = fmt.Errorf("redisstore: %w: a Ring moves keys when a shard dies, which loses delays and pauses; use a Client or a ClusterClient", errors.ErrUnsupported)
 
 // A Store is safe for concurrent use. Its methods are those of polite.Store.
 type Store struct {
 	client redis.UniversalClient
 }
 
-// New returns the store behind client, which remains the caller's to close.
+// New returns the store behind client, which remains the caller's to close. The
+// client must not be a [redis.Ring]: with one, every call fails.
 func New(client redis.UniversalClient) *Store { return &Store{client} }
 
-// Get returns the record under key, if there is one, and how long it has left.
-func (s *Store) Get(ctx context.Context, key string) (record []byte, left time.Duration, err error) {
-	reply, err := getScript.Run(ctx, s.client, []string{prefix + key}).Slice()
+// Get returns the value of key, how long it has left, and the server's time.
+func (s *Store) Get(ctx context.Context, key string) (value []byte, left time.Duration, now time.Time, err error) {
+	result, err := s.run(ctx, getScript, key)
 	if err != nil {
-		return nil, 0, wrap(err)
+		return nil, 0, now, err
 	}
-	if len(reply) != 2 {
-		return nil, 0, errors.New("redisstore: the reply is not a record and its time")
+	reply, _ := result.Slice()
+	if len(reply) != 3 {
+		return nil, 0, now, errors.New("redisstore: the reply is not a value and its times")
 	}
 	text, _ := reply[0].(string)
-	milliseconds, _ := reply[1].(int64)
-	if milliseconds <= 0 {
-		return nil, 0, nil
-	}
-	return []byte(text), time.Duration(milliseconds) * time.Millisecond, nil
+	milliseconds, _ := reply[1].(int64) // This is negative for a key that is missing.
+	microseconds, _ := reply[2].(int64)
+	return []byte(text), time.Duration(max(milliseconds, 0)) * time.Millisecond, time.UnixMicro(microseconds), nil
 }
 
-// Put keeps record under key for ttl.
-func (s *Store) Put(ctx context.Context, key string, record []byte, ttl time.Duration) error {
-	if ttl < time.Millisecond { // SET would take 0 to mean for ever.
-		return wrap(s.client.Del(ctx, prefix+key).Err())
-	}
-	return wrap(s.client.Set(ctx, prefix+key, record, ttl).Err())
-}
-
-// Take gives owner the lease on key, or returns how long to wait.
-func (s *Store) Take(ctx context.Context, key, owner string, term, delay, maxDelay time.Duration) (wait time.Duration, err error) {
-	n, err := leaseScript.Run(ctx, s.client, []string{prefix + key}, "take", owner, micros(term), micros(delay), micros(maxDelay)).Int64()
-	return time.Duration(n) * time.Microsecond, wrap(err)
-}
-
-// Release ends owner's lease on key, and starts a delay and a pause.
-func (s *Store) Release(ctx context.Context, key, owner string, delay, pause time.Duration) error {
-	return wrap(leaseScript.Run(ctx, s.client, []string{prefix + key}, "release", owner, micros(delay), micros(pause)).Err())
-}
-
-// micros rounds up, so that no delay is shortened.
-func micros(d time.Duration) int64 {
-	if d <= 0 {
-		return 0
-	}
-	return (d - 1).Microseconds() + 1
-}
-
-func wrap(err error) error {
+// CompareAndSwap gives key a new value for ttl, if its value is old.
+func (s *Store) CompareAndSwap(ctx context.Context, key string, old, value []byte, ttl time.Duration) (swapped bool, err error) {
+	// This rounds up, so that no delay is shortened.
+	result, err := s.run(ctx, swapScript, key, old, value, ttl.Milliseconds()+1)
 	if err != nil {
-		return fmt.Errorf("redisstore: %w", err)
+		return false, err
 	}
-	return nil
+	return result.Bool()
+}
+
+func (s *Store) run(ctx context.Context, script *redis.Script, key string, args ...any) (*redis.Cmd, error) {
+	if _, isRing := s.client.(*redis.Ring); isRing {
+		return nil, errRing
+	}
+	result := script.Run(ctx, s.client, []string{prefix + key}, args...)
+	if err := result.Err(); err != nil {
+		return nil, fmt.Errorf("redisstore: %w", err)
+	}
+	return result, nil
 }

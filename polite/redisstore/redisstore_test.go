@@ -5,8 +5,9 @@ package redisstore_test
 
 import (
 	"crypto/rand"
-	"math"
+	"errors"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -36,36 +37,35 @@ func TestEveryKeyExpires(t *testing.T) {
 			t.Errorf("%s lasts %v (%v, %v), want %v", name, got, err, ttlErr, want)
 		}
 	}
-	wantTTL("record", store.Put(ctx, key+"record", []byte("x"), time.Hour), time.Hour)
-	wantTTL("record", store.Put(ctx, key+"record", []byte("x"), 0), 0)
-	_, err := store.Take(ctx, key+"lease", "a", time.Hour, time.Hour, 0)
-	wantTTL("lease", err, 2*time.Hour)
-	wantTTL("lease", store.Release(ctx, key+"lease", "a", 0, 0), 0)
-	wantTTL("pause", store.Release(ctx, key+"pause", "", 0, time.Hour), time.Hour)
-	_, err = store.Take(ctx, key+"look", "a", 0, 0, math.MaxInt64)
-	wantTTL("look", err, 0)
-}
-
-func TestStoredLeases(t *testing.T) {
-	client, store, key := connect(t)
-	// This is version 1 in MessagePack, paused until the year 2112.
-	const paused = "\x86\xa7version\x01\xa5owner\xa0\xa4ends\x00\xa5delay\x00\xa4line\x90\xa6paused\xcf\x00\x10\x00\x00\x00\x00\x00\x00"
-	for value, waits := range map[string]bool{paused: true, paused[:20]: false, "": false, "text": false, "\x81\xa7version\x02": false, "\x81\xa7version\x01": false} {
-		client.Set(t.Context(), "polite:"+key, value, time.Minute)
-		if wait, err := store.Take(t.Context(), key, "a", 0, time.Second, time.Second); err != nil || (wait > 0) != waits {
-			t.Errorf("with %q, Take = %v, %v", value, wait, err)
-		}
-		client.Del(t.Context(), "polite:"+key)
+	_, err := store.CompareAndSwap(ctx, key+"record", nil, []byte("x"), time.Hour)
+	wantTTL("record", err, time.Hour)
+	_, err = store.CompareAndSwap(ctx, key+"record", []byte("x"), nil, 0)
+	wantTTL("record", err, 0)
+	if swapped, err := store.CompareAndSwap(ctx, key, nil, []byte("x"), time.Nanosecond); !swapped {
+		t.Errorf("a ttl under a millisecond gave %v", err)
 	}
 }
 
 func TestErrorIsNoMiss(t *testing.T) {
 	client, store, key := connect(t)
 	client.Close()
-	if _, _, err := store.Get(t.Context(), key); err == nil {
+	if _, _, _, err := store.Get(t.Context(), key); err == nil {
 		t.Error("Get hid the error")
 	}
-	if _, err := store.Take(t.Context(), key, "a", 0, 0, 0); err == nil {
-		t.Error("Take hid the error")
+	if _, err := store.CompareAndSwap(t.Context(), key, nil, nil, 0); err == nil {
+		t.Error("CompareAndSwap hid the error")
+	}
+}
+
+func TestARingIsRefused(t *testing.T) {
+	ring := redis.NewRing(&redis.RingOptions{}) // It has no shard to dial.
+	defer ring.Close()
+	store := redisstore.New(ring)
+	_, _, _, getErr := store.Get(t.Context(), "key")
+	_, swapErr := store.CompareAndSwap(t.Context(), "key", nil, []byte("x"), time.Hour)
+	for _, err := range []error{getErr, swapErr} {
+		if !errors.Is(err, errors.ErrUnsupported) || !strings.Contains(err.Error(), "Ring") {
+			t.Errorf("got %v", err)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package storetest_test
 
 import (
+	"bytes"
 	"context"
 	"strings"
 	"testing"
@@ -18,52 +19,43 @@ type flawed struct {
 	flaw string
 }
 
-func (s flawed) Get(ctx context.Context, key string) ([]byte, time.Duration, error) {
-	record, left, err := s.Store.Get(ctx, key)
-	if s.flaw == "never ages" {
+func (s flawed) Get(ctx context.Context, key string) ([]byte, time.Duration, time.Time, error) {
+	value, left, now, err := s.Store.Get(ctx, key)
+	switch s.flaw {
+	case "never ages":
 		left = time.Hour
+	case "counts whole seconds":
+		now = now.Truncate(time.Second)
 	}
-	return record, left, err
+	return value, left, now, err
 }
 
-func (s flawed) Put(ctx context.Context, key string, record []byte, ttl time.Duration) error {
+func (s flawed) CompareAndSwap(ctx context.Context, key string, old, value []byte, ttl time.Duration) (bool, error) {
 	switch s.flaw {
-	case "cuts records":
-		record = record[:min(len(record), 64<<10)]
+	case "cuts values":
+		value = value[:min(len(value), 64<<10)]
 	case "cuts keys":
 		key = key[:min(len(key), 255)]
-	}
-	return s.Store.Put(ctx, key, record, ttl)
-}
-
-func (s flawed) Take(ctx context.Context, key, owner string, term, delay, maxDelay time.Duration) (time.Duration, error) {
-	switch s.flaw {
-	case "has one owner":
-		owner = "a"
-	case "has endless terms":
-		term *= 1e5
-	case "has no line":
-		maxDelay = 0
-	case "ignores maxDelay":
-		maxDelay = 100 * time.Hour
+	case "never expires":
+		ttl = time.Hour
 	case "ignores its context":
 		ctx = context.Background()
+	case "compares nothing":
+		old, _, _, _ = s.Store.Get(ctx, key)
+	case "is not atomic":
+		current, _, _, _ := s.Store.Get(ctx, key)
+		if time.Sleep(time.Millisecond); bytes.Equal(current, old) {
+			_, err := flawed{s.Store, "compares nothing"}.CompareAndSwap(ctx, key, old, value, ttl)
+			return true, err
+		}
 	}
-	return s.Store.Take(ctx, key, owner, term, delay, maxDelay)
-}
-
-func (s flawed) Release(ctx context.Context, key, owner string, delay, pause time.Duration) error {
-	if s.flaw == "has no pauses" {
-		pause = 0
-	}
-	return s.Store.Release(ctx, key, owner, delay, pause)
+	return s.Store.CompareAndSwap(ctx, key, old, value, ttl)
 }
 
 func TestFlawsAreFound(t *testing.T) {
 	for flaw, check := range map[string]string{
-		"never ages": "expiry", "cuts records": "records", "cuts keys": "keys", "has one owner": "one owner",
-		"has endless terms": "dead owner", "has no line": "line", "ignores maxDelay": "delay",
-		"ignores its context": "context", "has no pauses": "pause",
+		"never ages": "expiry", "never expires": "expiry", "cuts values": "values", "cuts keys": "keys", "compares nothing": "comparison",
+		"is not atomic": "one winner", "counts whole seconds": "clock", "ignores its context": "context",
 	} {
 		dir := t.TempDir()
 		synctest.Test(t, func(t *testing.T) {

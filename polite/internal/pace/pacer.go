@@ -1,0 +1,163 @@
+package pace
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/robots/robots/polite/internal/clock"
+	"github.com/robots/robots/polite/internal/expiring"
+	"github.com/robots/robots/polite/internal/store"
+)
+
+// A Pacer gives out the turns of every host. It is safe for concurrent use.
+type Pacer struct {
+	clock  clock.Clock
+	slots  int           // for each host
+	store  *store.Client // nil if nothing is shared
+	worker Worker
+
+	mu                sync.Mutex
+	hosts             *expiring.Map[host]
+	waiting, inFlight int
+}
+
+type entry = expiring.Entry[host]
+
+// spareHosts is how many hosts are remembered even if they delay nobody. A small crawl
+// then makes each record once, and a site that raises its delay has the new delay
+// counted from its last page.
+const spareHosts = 1024
+
+// New returns a Pacer with so many slots for each host, or with no limit if slots
+// is negative. The store may be nil.
+func New(slots int, store *store.Client) *Pacer {
+	p := NewSemaphore(slots)
+	p.store, p.worker, p.hosts.Spare = store, Worker(rand.Uint64()|1), spareHosts
+	return p
+}
+
+// NewSemaphore returns a Pacer for requests that have no terms. It only counts each host's slots.
+func NewSemaphore(slots int) *Pacer {
+	if slots < 0 {
+		slots = math.MaxInt
+	}
+	return &Pacer{clock: clock.New(), slots: slots, hosts: expiring.New[host]()}
+}
+
+// LimitHosts sets how many hosts may have a request, a delay or a pause running.
+func (p *Pacer) LimitHosts(n int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.hosts.Limit = n
+}
+
+// Counts returns how many hosts are known, how many requests have a slot, and how many callers are waiting.
+func (p *Pacer) Counts() (hosts, inFlight, waiting int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.hosts.Len(), p.inFlight, p.waiting
+}
+
+// NextTurn returns the earliest turn that a request which arrived now could have.
+func (p *Pacer) NextTurn(key string, terms Terms) time.Time {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	now, t := p.clock.Now(), &ticket{Request: Request{Terms: terms}}
+	var h host
+	if e := p.hosts.Get(key); e != nil {
+		h = e.Value
+	}
+	if h.traffic == nil {
+		h.traffic = new(traffic)
+	}
+	t.ahead = h.waitBehindQueue(t)
+	turn := h.estimate(now, t)
+	if turn == now && h.slotAt(now, t, p.slots) > now {
+		turn = now.Add(unknownWait)
+	}
+	return p.clock.ToTime(turn)
+}
+
+// Pause holds back the host's requests for d.
+func (p *Pacer) Pause(ctx context.Context, key string, d time.Duration) {
+	p.change(key, promptly(ctx), func(now clock.Time, h *host) (publish bool) {
+		h.Pause(now.Add(d))
+		h.unpublished.pausedUntil = h.PausedUntil
+		h.wakeImpatient(h.PausedUntil)
+		return true
+	})
+}
+
+// PausedUntil returns the end of the host's pause, or the zero time if it has none.
+// It asks the store first.
+func (p *Pacer) PausedUntil(key string) time.Time {
+	if p.store != nil {
+		p.change(key, store.Timeout+store.Prompt, func(clock.Time, *host) bool { return true })
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if e := p.hosts.Get(key); e != nil && e.Value.PausedUntil > p.clock.Now() {
+		return p.clock.ToTime(e.Value.PausedUntil)
+	}
+	return time.Time{}
+}
+
+// change applies do to a host, unless there is no room for it. If do asks to publish
+// the change, change waits a limited time for the store to have it: the program may be
+// about to exit.
+func (p *Pacer) change(key string, limit time.Duration, do func(clock.Time, *host) (publish bool)) {
+	var synced <-chan struct{}
+	p.mu.Lock()
+	now := p.clock.Now()
+	if e := p.open(now, key); e != nil {
+		if do(now, &e.Value) && p.store != nil {
+			synced = e.Value.requestSync(now)
+		}
+		p.settle(now, e)
+	}
+	p.mu.Unlock()
+	if synced != nil {
+		timer := time.NewTimer(limit)
+		defer timer.Stop()
+		select {
+		case <-synced:
+		case <-timer.C:
+		}
+	}
+}
+
+// promptly returns how long a caller who has a response may be kept waiting for the
+// store. Half of the time to its deadline is left for the body.
+func promptly(ctx context.Context) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return min(store.Prompt, time.Until(deadline)/2)
+	}
+	return store.Prompt
+}
+
+// open returns the host for key, with its traffic, or nil if there is no room for another.
+func (p *Pacer) open(now clock.Time, key string) *entry {
+	e := p.hosts.GetOrAdd(key, now)
+	if e != nil && e.Value.traffic == nil {
+		e.Value.traffic = new(traffic)
+	}
+	return e
+}
+
+// settle follows every change to a host. It lets the first caller look again, starts
+// any work for the store, and sets when the host may be forgotten.
+func (p *Pacer) settle(now clock.Time, e *entry) {
+	h := &e.Value
+	if front := h.front(); front != nil {
+		front.wake()
+	}
+	p.scheduleSync(now, e)
+	expires := h.traffic.expires()
+	if expires <= now {
+		h.traffic = nil
+	}
+	p.hosts.SetExpiry(e, max(expires, h.Expires()))
+}
