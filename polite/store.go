@@ -11,7 +11,8 @@ import (
 // storetest tests others.
 //
 // A key is any text. A key that has no value, or whose value has expired, has the
-// empty value. Each call is atomic, and may be concurrent with any other.
+// empty value. Each call is atomic, and may be concurrent with any other. A call
+// whose context has ended fails.
 //
 // An error that matches [errors.ErrUnsupported] says that the store can never work
 // as it is set up. The Transport returns it to its callers, and does not take it

@@ -226,3 +226,64 @@ func TestAStoreThatCanNeverWorkFailsEveryCall(t *testing.T) {
 		w.wantArrivals(robotsTxt)
 	})
 }
+
+func TestAnOldFailureIsForgotten(t *testing.T) {
+	inFleet(t, rules, func(t *testing.T, w *web, start func() worker) {
+		a := start()
+		want(t, a.check(home), nil)
+		a.link.fail(func() error { time.Sleep(3 * time.Second); return errStoreDown })
+		want(t, a.get(home), nil)
+		a.link.mend()
+		time.Sleep(time.Hour - 2*time.Second)
+		w.serve(home+"busy", retryAfter(429, "600"))
+		want(t, start().get(home+"busy"), nil)
+		want(t, a.get(home), nil)
+		w.wantArrivals(home, 2, 4200)
+	})
+}
+
+func TestTwoShortOutagesAreNotOneLongOne(t *testing.T) {
+	inFleet(t, slowRules, func(t *testing.T, w *web, start func() worker) {
+		a := start()
+		a.MaxWait = 200 * time.Millisecond
+		want(t, a.check(home), nil)
+		a.link.cut()
+		want(t, a.get(home), polite.ErrTooSoon)
+		time.Sleep(time.Hour)
+		time.AfterFunc(100*time.Millisecond, a.link.mend)
+		want(t, a.wait(home), nil)
+	})
+}
+
+func TestRepeatedOutagesDoNotRestartADelay(t *testing.T) {
+	inFleet(t, rules+"Crawl-delay: 60\n", func(t *testing.T, w *web, start func() worker) {
+		a := start()
+		want(t, a.get(home), nil)
+		done := together(1, func(int) { want(t, a.get(home), nil) })
+		for i := range 10 {
+			time.Sleep(25 * time.Second)
+			a.link.cut()
+			want(t, a.check(numbered(i).String()), nil)
+			a.link.mend()
+		}
+		done()
+		w.wantArrivals(home, 0, 120) // The record expired in an outage, so the host waited one more delay, but only one.
+	})
+}
+
+func TestAFarWorkerKeepsItsLease(t *testing.T) {
+	inFleet(t, rules+"Crawl-delay: 0.01\n", func(t *testing.T, w *web, start func() worker) {
+		far, near := start(), start()
+		want(t, far.check(home), nil)
+		want(t, near.check(home), nil)
+		far.link.fail(func() error { time.Sleep(300 * time.Millisecond); return nil })
+		w.serve(home+"slow", reply{after: 40 * time.Second})
+		done := together(1, func(int) { want(t, far.get(home+"slow"), nil) })
+		time.Sleep(2 * time.Second)
+		want(t, near.get(home), nil)
+		if took := time.Since(w.start); took < 40*time.Second {
+			t.Errorf("a page went out after %v, beside the slow one", took)
+		}
+		done()
+	})
+}

@@ -394,7 +394,7 @@ func TestStoreHangsOrPanics(t *testing.T) {
 	} {
 		inFleet(t, slowRules, func(t *testing.T, w *web, start func() worker) {
 			a := start()
-			a.MaxWait = -1
+			a.MaxWait, a.MaxInFlight = -1, -1
 			a.link.fail(fault)
 			if err := a.get(home); want(t, err, polite.ErrTooSoon).Cause == nil || errors.Is(err, context.DeadlineExceeded) {
 				t.Errorf("a store that %s: got %v", name, err)

@@ -70,7 +70,8 @@ type Transport struct {
 	// MaxInFlight is how many pages of one host may be loading at once. A page has its
 	// slot until its body ends or is closed, or until nobody has been reading it for a
 	// second. The default is 4; if it is negative, there is no limit. A site that asks
-	// for a delay gets one page at a time. As many fetches of robots.txt may run beside them.
+	// for a delay gets one page at a time. Fetches of robots.txt have the same limit, and
+	// are counted apart from pages.
 	MaxInFlight int
 
 	// PaceKey groups hosts: URLs with the same key share their delay, pauses and
@@ -86,7 +87,8 @@ type Transport struct {
 	Timeout time.Duration
 
 	// MaxWait is the longest that RoundTrip sleeps for a site's turn. The
-	// default is a minute; if it is negative, RoundTrip never sleeps.
+	// default is a minute; if it is negative, RoundTrip never sleeps. It leaves out
+	// the time that it takes to get robots.txt, from the site or from the Store.
 	MaxWait time.Duration
 
 	// CacheSize bounds the memory that the cache holds, in bytes. The latest

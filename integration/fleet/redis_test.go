@@ -102,7 +102,9 @@ func TestRedisKeepsTheContract(t *testing.T) {
 // wantPause checks that a new worker is told to stay away from the first site for a long time.
 func wantPause(t *testing.T, server *redisServer) {
 	t.Helper()
-	transport := &polite.Transport{Agent: "ExampleBot", Store: redisstore.New(server.client), Base: web(func(int) string { return "" })}
+	client := server.client
+	transport := &polite.Transport{Agent: "ExampleBot", Store: redisstore.New(client)}
+	transport.Base = web(func(int) string { return "" })
 	_, err := transport.RoundTrip(&http.Request{URL: home(0)})
 	if refusal, ok := errors.AsType[*polite.Error](err); !ok || time.Until(refusal.RetryAt) < 50*time.Minute {
 		t.Errorf("got %v, want a long pause", err)

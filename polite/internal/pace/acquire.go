@@ -166,18 +166,23 @@ func (p *Pacer) advance(now clock.Time, t *ticket) (wakeAt clock.Time, err error
 	if isDue && p.store != nil {
 		deadline = t.storeDeadline // A round trip to the store is no wait for a turn.
 	}
+	var (
+		isNext      = isDue && isFront
+		skipsStore  = p.store == nil || h.isHung() && !t.needsStore()
+		isOutOfTime = now >= deadline && (!isDue || p.store != nil)
+	)
 	switch {
-	case isDue && isFront && t.isStale && h.asking != t:
+	case isNext && t.isStale && h.asking != t:
 		return 0, errStale
-	case isDue && isFront && (p.store == nil || h.isHung() && !t.needsStore()):
+	case isNext && skipsStore:
 		p.grant(now, t)
 		p.settle(now, t.host)
 		return 0, nil
 	case now >= deadline && t.Kind == Wait && h.storeErr == nil:
 		return clock.Never, nil // Its context is about to end.
-	case turn > deadline, now >= deadline && (!isDue || p.store != nil), t.needsStore() && h.hasGivenUp(now):
+	case turn > deadline, isOutOfTime, t.needsStore() && h.hasGivenUp(now):
 		return 0, p.refuse(now, t, turn)
-	case isDue && isFront:
+	case isNext:
 		h.asking = t
 		p.scheduleSync(now, t.host)
 	case isFront:

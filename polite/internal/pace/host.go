@@ -5,6 +5,7 @@ package pace
 
 import (
 	"container/list"
+	"math"
 	"slices"
 	"time"
 
@@ -94,7 +95,10 @@ func (h *host) leave(t *ticket) {
 // waitBehindQueue returns the least time that the callers in the queue add to t's wait.
 // Their terms may be out of date, so none counts for more than t itself would.
 func (h *host) waitBehindQueue(t *ticket) time.Duration {
-	return min(h.queued, times(h.queue.Len(), t.Terms.Spacing()))
+	n := h.queue.Len()
+	// Each success shrinks the learned interval, so its sum is a geometric series.
+	learned := time.Duration(float64(h.Interval) * decay * (1 - math.Pow(decay, float64(n))) / (1 - decay))
+	return max(learned, min(h.queued, times(n, t.Terms.Spacing())))
 }
 
 func (h *host) hasPriority(now clock.Time, t *ticket) bool {
@@ -178,7 +182,7 @@ func (tr *traffic) expires() clock.Time {
 	if tr.queue.Len() > 0 || tr.inFlight > 0 || tr.isSyncing || tr.syncAt != 0 {
 		return clock.Never
 	}
-	expires := max(tr.priority.until, tr.askAgain, tr.retryAt.Add(maxOutage))
+	expires := max(tr.priority.until, tr.askAgain, max(tr.retryAt, tr.recovered).Add(maxOutage))
 	for _, held := range tr.holds {
 		expires = max(expires, held.until)
 	}

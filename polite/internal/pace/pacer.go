@@ -141,9 +141,13 @@ func promptly(ctx context.Context) time.Duration {
 // open returns the host for key, with its traffic, or nil if there is no room for another.
 func (p *Pacer) open(now clock.Time, key string) *entry {
 	e := p.hosts.GetOrAdd(key, now)
-	if e != nil && e.Value.traffic == nil {
+	if e == nil {
+		return nil
+	}
+	if e.Value.traffic == nil {
 		e.Value.traffic = new(traffic)
 	}
+	e.Value.forgetOldFailure(now)
 	return e
 }
 

@@ -89,7 +89,10 @@ func (s *Shared) enqueue(now clock.Time, worker Worker, turn clock.Time, spacing
 	case i >= 0 && turn == now:
 		s.Queue = s.Queue[1:]
 	case i >= 0:
-		s.Queue[i].Due = turn
+		// A write at every poll would make a slower worker lose every swap, and so its lease.
+		if turn.Sub(s.Queue[i].Due).Abs() > grace/2 {
+			s.Queue[i].Due = turn
+		}
 	case turn > now && spacing > 0: // With no delay to share, a queue would only slow the workers.
 		s.Queue = append(s.Queue, Waiter{worker, turn})
 	}

@@ -117,7 +117,7 @@ func (s *State) withHops(delay time.Duration) time.Duration { return times(int(s
 
 // times multiplies without overflow, since a site can ask for centuries.
 func times(n int, d time.Duration) time.Duration {
-	if n > 0 && d > math.MaxInt64/time.Duration(n) {
+	if d > math.MaxInt64/time.Duration(max(n, 1)) {
 		return math.MaxInt64
 	}
 	return time.Duration(n) * d

@@ -173,3 +173,11 @@ func TestExpires(t *testing.T) {
 		}
 	}
 }
+
+func TestSpacing(t *testing.T) {
+	for terms, want := range map[Terms]time.Duration{free: 0, slow: 10 * second, gentle: 3 * second} {
+		if got := terms.Spacing(); got != want {
+			t.Errorf("%+v: got %v, want %v", terms, got, want)
+		}
+	}
+}

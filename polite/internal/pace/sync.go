@@ -8,7 +8,6 @@ package pace
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"time"
 
 	"github.com/robots/robots/polite/internal/clock"
@@ -28,8 +27,6 @@ const (
 	// maxUnpublished bounds the responses that a host keeps through an outage.
 	maxUnpublished = 16
 )
-
-var errContended = errors.New("the Store failed: CompareAndSwap keeps finding another value")
 
 // sharing is the part of a host's traffic that concerns the store.
 type sharing struct {
@@ -65,6 +62,14 @@ func (c *changes) add(responses ...Response) {
 // isHung reports whether the last sync timed out. Requests that can do without the
 // store then go without waiting for the next sync to time out too.
 func (s *sharing) isHung() bool { return s.storeErr == store.ErrTimeout }
+
+// forgetOldFailure drops a failure that nobody has retried in time. It says nothing of the store as it is now.
+func (s *sharing) forgetOldFailure(now clock.Time) {
+	if s.storeErr != nil && !s.isSyncing && now > s.retryAt.Add(maxRetry) {
+		s.recovered = min(now, s.retryAt.Add(store.MaxGap))
+		s.storeErr, s.downSince, s.retryAt = nil, 0, 0
+	}
+}
 
 // hasGivenUp reports whether the store has just failed again, after a long outage.
 func (s *sharing) hasGivenUp(now clock.Time) bool {
@@ -238,14 +243,15 @@ func (p *Pacer) update(key string, j *job) (r result, err error) {
 		r.lastRead.Value = value
 		return r, nil
 	}
-	return r, errContended
+	return r, p.store.Contended()
 }
 
 // apply changes shared as the job says, and returns how long it must then be kept.
 //
 // The reading tells the store's clock only to within a round trip. So apply takes the
 // earliest time that it could be now, and the latest time that an event could have
-// been. Either way the error lengthens a wait.
+// been. Either way the error lengthens a wait. The exception is the start of a request,
+// which is recorded one swap before it is sent.
 func (p *Pacer) apply(j *job, shared *Shared, read store.Reading) (r result, ttl time.Duration) {
 	least := clock.Time(read.Now.UnixNano()) - p.clock.FromTime(read.Answered)
 	most := clock.Time(read.Now.UnixNano()) - p.clock.FromTime(read.Asked)
@@ -264,7 +270,7 @@ func (p *Pacer) apply(j *job, shared *Shared, read store.Reading) (r result, ttl
 	shared.Finish(shift(j.finished, most))
 	shared.Renew(now, p.worker, j.hasLease)
 	if j.ticket != nil {
-		if j.terms.Delay > 0 { // A store that has been down may have lost the host's last request.
+		if j.terms.Delay > 0 && len(read.Value) == 0 { // A store that has been down may have lost the host's last request.
 			_, recovered := p.store.Outage()
 			shared.Finish(shift(max(j.recovered, p.clock.FromTime(recovered)), least))
 		}

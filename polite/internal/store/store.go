@@ -26,6 +26,9 @@ const (
 	// Prompt is the time within which a healthy store answers.
 	Prompt = 250 * time.Millisecond
 
+	// MaxGap is how long an outage is taken to go on after a failure, if nobody calls the store.
+	MaxGap = time.Minute
+
 	// LeaseTerm is how long a worker that has died keeps a lease. A live worker
 	// renews its leases at intervals of RenewEvery.
 	LeaseTerm  = 10 * time.Second
@@ -48,9 +51,10 @@ type Client struct {
 	failures atomic.Uint64
 
 	mu        sync.Mutex
-	suspect   bool   // A call has failed, and no probe has succeeded since.
-	probe     *probe // This is nil unless a probe is running.
-	downSince time.Time
+	suspect   bool      // A call has failed, and no probe has succeeded since.
+	probe     *probe    // This is nil unless a probe is running.
+	downSince time.Time // This is zero unless the last probe failed.
+	lastDown  time.Time // when a probe last failed
 	recovered time.Time
 }
 
@@ -102,6 +106,12 @@ func (c *Client) CompareAndSwap(key string, old, value []byte, ttl time.Duration
 
 // Failures returns how many calls have failed.
 func (c *Client) Failures() uint64 { return c.failures.Load() }
+
+// Contended counts and returns the failure of a caller whose swaps keep losing to other workers'.
+func (c *Client) Contended() error {
+	c.failures.Add(1)
+	return errors.New("the Store failed: CompareAndSwap keeps finding another value")
+}
 
 // Outage returns when the current outage of the whole store began, and when the
 // last one ended. Either is zero if there is none.
@@ -155,11 +165,11 @@ func (c *Client) runProbe(p *probe) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.probe, c.suspect = nil, p.err != nil
-	switch wasDown := !c.downSince.IsZero(); {
-	case p.err != nil && !wasDown:
-		c.downSince = p.started
-	case p.err == nil && wasDown:
-		c.downSince, c.recovered = time.Time{}, time.Now()
+	if gap := time.Since(c.lastDown); !c.downSince.IsZero() && (p.err == nil || gap > MaxGap) {
+		c.downSince, c.recovered = time.Time{}, c.lastDown.Add(min(gap, MaxGap))
+	}
+	if p.err != nil {
+		c.downSince, c.lastDown = cmp.Or(c.downSince, p.started), time.Now()
 	}
 }
 
