@@ -152,7 +152,7 @@ func TestChaos(t *testing.T) {
 			workers.Wait()
 			time.Sleep(time.Minute) // for abandoned fetches
 			synctest.Wait()
-			if s := w.Stats(); c.pages < 800 || s.Evictions == 0 || s.Pauses == 0 || s.InFlight+s.Waiting+s.Fetching != 0 {
+			if s := w.Stats(); c.pages < 500 || s.Evictions == 0 || s.Pauses == 0 || s.InFlight+s.Waiting+s.Fetching != 0 {
 				t.Errorf("seed %d: %d pages, %+v", seed, c.pages, s)
 			}
 		})

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/robots/robots/internal/fetch"
+	"github.com/robots/robots/polite/internal/clock"
 	"github.com/robots/robots/polite/internal/store"
 )
 
@@ -51,7 +52,7 @@ func (c *Cache) refreshShared(ctx context.Context, f *flight, known *Entry) (*En
 				break
 			} else if release != nil {
 				defer release()
-			} else if !sleep(ctx, store.PollAfter(2*time.Since(start))) {
+			} else if clock.Await(ctx.Done(), store.PollAfter(2*time.Since(start))) {
 				return nil, ctx.Err()
 			}
 			// This is needed with the lease too, since its last holder may just have finished.
@@ -81,7 +82,7 @@ func (c *Cache) lease(key string) (release func(), err error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
-		for sleep(ctx, store.RenewEvery) {
+		for !clock.Await(ctx.Done(), store.RenewEvery) {
 			_, _ = client.CompareAndSwap(key, owner, owner, store.LeaseTerm)
 		}
 	}()
@@ -89,15 +90,6 @@ func (c *Cache) lease(key string) (release func(), err error) {
 		cancel()
 		_, _ = client.CompareAndSwap(key, owner, nil, 0) // If this fails, the lease runs out.
 	}, nil
-}
-
-// sleep reports false if ctx ends first.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
 }
 
 // deleteRecord leaves a record that another worker writes meanwhile, which is a new answer.

@@ -44,3 +44,20 @@ func (c Clock) FromTime(t time.Time) Time {
 
 // ToTime converts t, which must not be zero.
 func (c Clock) ToTime(t Time) time.Time { return c.start.Add(t.Sub(Time(c.start.UnixNano()))) }
+
+// Await waits until done is closed or d has passed, and reports whether done was closed.
+func Await(done <-chan struct{}, d time.Duration) bool {
+	// Selecting on a timer that has already fired can crash the race detector under testing/synctest.
+	if d > 0 {
+		select {
+		case <-done:
+		case <-time.After(d):
+		}
+	}
+	select {
+	case <-done:
+		return true
+	default:
+		return false
+	}
+}

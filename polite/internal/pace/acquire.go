@@ -118,7 +118,7 @@ func (p *Pacer) Acquire(ctx context.Context, key string, r Request) (*Slot, erro
 
 // sleep returns early if t is woken.
 func (t *ticket) sleep(ctx context.Context, d time.Duration) error {
-	timer := time.NewTimer(d)
+	timer := time.NewTimer(max(d, 1)) // See clock.Await.
 	defer timer.Stop()
 	select {
 	case <-timer.C:

@@ -120,12 +120,7 @@ func (p *Pacer) change(key string, limit time.Duration, do func(clock.Time, *hos
 	}
 	p.mu.Unlock()
 	if synced != nil {
-		timer := time.NewTimer(limit)
-		defer timer.Stop()
-		select {
-		case <-synced:
-		case <-timer.C:
-		}
+		clock.Await(synced, limit)
 	}
 }
 

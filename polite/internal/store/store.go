@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/polite/internal/clock"
 )
 
 const (
@@ -148,12 +149,10 @@ func (c *Client) checkHealth() error {
 	if p == nil {
 		return nil
 	}
-	select {
-	case <-p.done:
-		return p.err
-	case <-time.After(Prompt - time.Since(p.started)):
+	if !clock.Await(p.done, Prompt-time.Since(p.started)) {
 		return ErrTimeout
 	}
+	return p.err
 }
 
 func (c *Client) runProbe(p *probe) {
