@@ -3,6 +3,7 @@ package polite
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/fetch"
 	"github.com/robots/robots/polite/internal/cache"
+	"github.com/robots/robots/polite/internal/pace"
 )
 
 // Every [*Error] matches one of these through [errors.Is].
@@ -32,7 +34,7 @@ var (
 // address or lists a sitemap there, or when [Transport.PublicOnly] refuses a host.
 // Such an [*Error] also matches [ErrDisallowed], or [ErrUnreachable] if it was
 // robots.txt that redirected.
-var ErrPrivateAddress = fetch.ErrInward
+var ErrPrivateAddress = fetch.ErrPrivateAddress
 
 // These refuse a request that the server would answer as another site, whose
 // robots.txt has not been read.
@@ -44,15 +46,30 @@ var (
 var errLocationSize = fmt.Errorf("it redirects to a URL of more than %d KiB", robots.MaxURLSize>>10)
 
 // An Error says why a URL may not be requested. It never holds a password.
+//
+// Its Code fits a metric's label. The codes are stable, though more may be added:
+//
+//	ErrDisallowed   rule             a rule of robots.txt disallows the URL
+//	                bad_url          the URL cannot be judged
+//	                private_address  see ErrPrivateAddress
+//	ErrUnreachable  unreachable      robots.txt could not be fetched
+//	                private_address  it redirects to a private address
+//	                paused           it is not fetched while its host is paused
+//	ErrTooSoon      delay            the site's delay, MinDelay or the learned rate
+//	                paused           the host is paused, and Status says why
+//	                busy             all of the host's slots are in use
+//	                store            the Store has failed, or has not answered in time
+//	                too_many_hosts   the limit on hosts with a pace has been reached
 type Error struct {
 	Kind      error           // ErrDisallowed, ErrUnreachable or ErrTooSoon
+	Code      string          // a short name for the reason, from the list above
 	URL       string          // without user info, and cut short if too long to judge; empty if its scheme or host is not valid
 	RobotsURL string          // the robots.txt that governs URL, as [robots.Locate] spells it
 	Group     string          // if a rule decided, the name that chose its group: see [robots.Group.Agent]
 	Decision  robots.Decision // the deciding rule or the matcher's reason, if Kind is ErrDisallowed and Cause is nil
 	Cause     error           // why robots.txt is unreachable, or any other reason that is not a rule or a wait
-	Status    int             // for ErrUnreachable, the last HTTP status received; 0 if none was
-	RetryAt   time.Time       // the earliest time at which another try can succeed; zero for ErrDisallowed
+	Status    int             // the HTTP status that paused the host, or else the last one for robots.txt; 0 if there is none
+	RetryAt   time.Time       // no retry can succeed before this; zero for ErrDisallowed
 }
 
 // Error returns one line, in which the URL and the rule are quoted.
@@ -68,6 +85,8 @@ func (e *Error) Error() string {
 	switch rule := e.Decision.Rule; {
 	case e.Cause != nil:
 		text += ": " + oneLine(e.Cause.Error())
+	case e.Kind == ErrTooSoon && e.Status != 0:
+		text += fmt.Sprintf(": the host is paused after status %d", e.Status)
 	case rule.Line > 0:
 		text += fmt.Sprintf(" by line %d of %s, %.200q, in the group for %.200q", rule.Line, e.RobotsURL, rule, e.Group)
 	case e.Decision.Reason.Refused():
@@ -77,6 +96,26 @@ func (e *Error) Error() string {
 		text += "; try again at " + e.RetryAt.UTC().Format(time.RFC3339)
 	}
 	return text
+}
+
+// LogValue gives package slog the fields that are set, as a group.
+func (e *Error) LogValue() slog.Value {
+	attrs := []slog.Attr{slog.String("code", e.Code), slog.String("url", e.URL)}
+	if rule := e.Decision.Rule; rule.Line > 0 {
+		attrs = append(attrs, slog.String("rule", rule.String()), slog.Int("line", rule.Line), slog.String("group", e.Group))
+	} else if e.Decision.Reason.Refused() {
+		attrs = append(attrs, slog.String("cause", e.Decision.Reason.String()))
+	}
+	if e.Cause != nil {
+		attrs = append(attrs, slog.String("cause", e.Cause.Error()))
+	}
+	if e.Status != 0 {
+		attrs = append(attrs, slog.Int("status", e.Status))
+	}
+	if !e.RetryAt.IsZero() {
+		attrs = append(attrs, slog.Time("retry_at", e.RetryAt))
+	}
+	return slog.GroupValue(attrs...)
 }
 
 // Is reports whether target is e's Kind.
@@ -94,12 +133,15 @@ func oneLine(text string) string {
 }
 
 // newError returns an Error of the given kind about u, which may be nil.
-func newError(kind error, u *url.URL) *Error {
+func newError(kind error, code string, u *url.URL, cause error) *Error {
+	if errors.Is(cause, ErrPrivateAddress) {
+		code = "private_address"
+	}
 	shown := fetch.WithoutUser(u)
 	if len(shown.Path)+len(shown.RawQuery)+len(shown.Fragment) > robots.MaxURLSize {
 		shown = &url.URL{Scheme: shown.Scheme, Host: shown.Host, Path: fmt.Sprintf("%.200s...", shown.Path)}
 	}
-	e := &Error{Kind: kind, URL: shown.String()}
+	e := &Error{Kind: kind, Code: code, URL: shown.String(), Cause: cause}
 	if location, err := fetch.Locate(u); err == nil {
 		e.RobotsURL = location.String()
 	}
@@ -107,25 +149,27 @@ func newError(kind error, u *url.URL) *Error {
 }
 
 func disallowed(u *url.URL, group string, decision robots.Decision) error {
-	e := newError(ErrDisallowed, u)
-	e.Group, e.Decision = group, decision
+	e := newError(ErrDisallowed, "rule", u, nil)
+	if e.Group, e.Decision = group, decision; decision.Reason.Refused() {
+		e.Code = "bad_url"
+	}
 	return e
 }
 
 func disallowedBecause(u *url.URL, cause error) error {
-	e := newError(ErrDisallowed, u)
-	e.Cause = cause
-	return e
+	return newError(ErrDisallowed, "bad_url", u, cause)
 }
 
 func unreachable(u *url.URL, entry *cache.Entry) error {
-	e := newError(ErrUnreachable, u)
-	e.Cause, e.Status, e.RetryAt = entry.Failure, entry.Status, entry.Expires
+	e := newError(ErrUnreachable, "unreachable", u, entry.Failure)
+	if e.Status, e.RetryAt = entry.Status, entry.Expires; entry.Failure == cache.ErrPaused {
+		e.Code = string(pace.Paused)
+	}
 	return e
 }
 
-func tooSoon(u *url.URL, turn time.Time, cause error) error {
-	e := newError(ErrTooSoon, u)
-	e.Cause, e.RetryAt = cause, turn
+func tooSoon(u *url.URL, refusal *pace.TooSoonError) error {
+	e := newError(ErrTooSoon, string(refusal.Reason), u, refusal.Cause)
+	e.Status, e.RetryAt = refusal.Status, refusal.RetryAt
 	return e
 }

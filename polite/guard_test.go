@@ -43,7 +43,7 @@ func dialGuard(w *web, host string) http.RoundTripper {
 	return transportFunc(func(req *http.Request) (*http.Response, error) {
 		if guard, _ := (fetch.Client{}).Inspect(req); guard != fetch.Unguarded && req.URL.Host == host {
 			time.Sleep(time.Second)
-			return nil, fetch.ErrInward
+			return nil, fetch.ErrPrivateAddress
 		}
 		return w.answer(req)
 	})
@@ -85,6 +85,6 @@ func TestPublicOnly(t *testing.T) {
 				t.Errorf("requested %s", a.req.URL)
 			}
 		}
-		want(t, w.get("http://192.0.2.1/"), nil)
+		want(t, w.get("http://44.0.2.1/"), nil)
 	})
 }

@@ -18,8 +18,7 @@ func (t *Transport) getListed(ctx context.Context, from, u *url.URL, timeout tim
 	if err != nil {
 		return nil, err
 	}
-	req := requestFor(fetch.WithGuard(ctx, entry.Good.Guard), u)
-	req.Header = http.Header{}
+	req := fetch.NewGet(fetch.WithGuard(ctx, entry.Good.Guard), u)
 	resp, err := (&http.Client{Transport: sender{t, cmp.Or(max(t.Timeout, 0), timeout), untilDeadline}}).Do(req)
 	if wrapper, ok := err.(*url.Error); ok {
 		err = wrapper.Err // The wrapper shows the user name.

@@ -53,7 +53,7 @@ func (s sender) sendRobotsTxt(req *http.Request, key string) (*http.Response, er
 	if err == nil && pace.IsRefusal(resp.StatusCode) {
 		if retryAfter := fetch.RetryAfter(resp.Header); retryAfter > 0 {
 			s.transport.counters.pauses.Add(1)
-			s.transport.pacer.Pause(req.Context(), key, retryAfter)
+			s.transport.pacer.Pause(req.Context(), key, retryAfter, resp.StatusCode)
 		}
 	}
 	return resp, err

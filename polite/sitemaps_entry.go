@@ -4,7 +4,6 @@ package polite
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/robots/robots/internal/ascii"
@@ -16,14 +15,10 @@ func resolveEntry(base *url.URL, text string) (*url.URL, bool) {
 	if startsWithHost(text, base.Host) {
 		text = "//" + text
 	}
-	u, err := url.Parse(text)
+	u, err := url.Parse(fetch.Escape(text))
 	if err != nil {
-		if u, err = url.Parse(escapeStrayPercents(text)); err != nil {
-			return nil, false
-		}
+		return nil, false
 	}
-	// Package url escapes a space in the path, but would send one in the query as it is.
-	u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20")
 	if !u.IsAbs() {
 		u = fetch.WithoutUser(base).ResolveReference(u)
 	}
@@ -36,16 +31,4 @@ func resolveEntry(base *url.URL, text string) (*url.URL, bool) {
 func startsWithHost(text, host string) bool {
 	first, _, _ := strings.Cut(text, "/")
 	return ascii.EqualFold(strings.TrimPrefix(first, "www."), strings.TrimPrefix(host, "www."))
-}
-
-var percentSign = regexp.MustCompile(`%(?:[[:xdigit:]]{2})?`)
-
-// escapeStrayPercents mends a path such as "/100%-cotton", which package url refuses.
-func escapeStrayPercents(text string) string {
-	return percentSign.ReplaceAllStringFunc(text, func(match string) string {
-		if match == "%" {
-			return "%25"
-		}
-		return match
-	})
 }

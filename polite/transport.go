@@ -52,10 +52,9 @@ type Transport struct {
 	// has none. The default is Agent.
 	UserAgent string
 
-	// Base sends the requests. The default is like [http.DefaultTransport], and
-	// also refuses to dial a private address that a public site redirects to.
-	// With any other Base, the address is checked once it is connected to. Base
-	// must return redirects, and not follow them.
+	// Base sends the requests. The default is a shared [NewBase], which checks each
+	// address before it dials. With any other Base, the address is checked once it is
+	// connected to. Base must return redirects, and not follow them.
 	Base http.RoundTripper
 
 	// PublicOnly refuses every local or private address, even in a URL that the
@@ -84,6 +83,7 @@ type Transport struct {
 	// Unlike [http.Client.Timeout], it leaves out the wait for a turn. Its error is
 	// a [net.Error] whose Timeout method reports true. With no Timeout and no deadline,
 	// a request fails in the same way after a minute's wait for the site's next byte.
+	// A fetch of robots.txt has Timeout or 30 seconds for all its hops, whichever is less.
 	Timeout time.Duration
 
 	// MaxWait is the longest that RoundTrip sleeps for a site's turn. The
@@ -112,6 +112,15 @@ type Transport struct {
 	counters counters
 }
 
+// NewBase returns a transport like [http.DefaultTransport] that never dials an address
+// which the guard forbids. Wrap it or change its fields, and use it as [Transport.Base]:
+//
+//	transport := &polite.Transport{Agent: "ExampleBot", PublicOnly: true, Base: otelhttp.NewTransport(polite.NewBase())}
+//
+// The check is in its DialContext, so keep that, and set no DialTLSContext. The guard
+// reaches it in the request's context. Without that context it dials public addresses only.
+func NewBase() *http.Transport { return fetch.NewBase() }
+
 // ready sets t up on first use. It fails if a field is wrong or ctx has ended.
 func (t *Transport) ready(ctx context.Context) error {
 	t.once.Do(t.init)
@@ -123,7 +132,7 @@ func (t *Transport) ready(ctx context.Context) error {
 
 func (t *Transport) init() {
 	t.agents = append([]string{t.Agent}, t.Fallbacks...)
-	t.client = fetch.Client{Base: t.Base, UserAgent: strings.TrimSpace(cmp.Or(t.UserAgent, t.Agent)), PublicOnly: t.PublicOnly}
+	t.client = fetch.Client{Base: t.Base, UserAgent: strings.TrimSpace(cmp.Or(t.UserAgent, t.Agent)), PublicOnly: t.PublicOnly, Timeout: t.Timeout}
 	t.maxWait = cmp.Or(t.MaxWait, defaultMaxWait)
 	slots := cmp.Or(t.MaxInFlight, defaultMaxInFlight)
 	t.store = store.New(t.Store, t.Agent)
@@ -131,7 +140,7 @@ func (t *Transport) init() {
 	t.cache = cache.New(cache.Config{
 		Agents:     t.agents,
 		Client:     t.client,
-		Size:       cmp.Or(t.CacheSize, defaultCacheSize),
+		Size:       t.cacheSize(),
 		Store:      t.store,
 		Pacer:      t.pacer,
 		PaceKey:    func(origin cache.Origin) string { return t.paceKey(origin.RobotsURL(), origin) },
@@ -139,6 +148,8 @@ func (t *Transport) init() {
 	})
 	t.err = t.validate()
 }
+
+func (t *Transport) cacheSize() int { return cmp.Or(t.CacheSize, defaultCacheSize) }
 
 func (t *Transport) validate() error {
 	for i, token := range t.agents {

@@ -44,7 +44,7 @@ func (t *Transport) awaitTurn(ctx context.Context, to target, key string, kind p
 		Recheck: recheck,
 	})
 	if refusal, ok := errors.AsType[*pace.TooSoonError](err); ok {
-		return nil, tooSoon(to.url, refusal.RetryAt, refusal.Cause)
+		return nil, tooSoon(to.url, refusal)
 	}
 	return slot, err
 }
@@ -77,7 +77,7 @@ func (t *Transport) terms(origin cache.Origin, entry *cache.Entry) pace.Terms {
 		terms.Delay = entry.Good.Delay()
 		terms.Longest = max(minDelay, entry.Good.LongestDelay)
 		if !entry.PausedUntil.IsZero() {
-			terms.Pause = max(time.Until(entry.PausedUntil), 0)
+			terms.Pause, terms.Status = max(time.Until(entry.PausedUntil), 0), entry.Status
 		}
 	}
 	return terms

@@ -6,6 +6,7 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +19,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// A flakySite serves the example's site in memory, and fails the first request for two files.
+// A flakySite serves the example's sites in memory. It follows one of them, and fails its first request for two files.
 type flakySite struct {
 	mu     sync.Mutex
 	served []string
@@ -30,6 +31,10 @@ func (s *flakySite) RoundTrip(req *http.Request) (*http.Response, error) {
 	defer s.mu.Unlock()
 	w := httptest.NewRecorder()
 	uri := req.URL.RequestURI()
+	if req.URL.Host != "books.example" {
+		site().ServeHTTP(w, req)
+		return w.Result(), nil
+	}
 	s.times = append(s.times, time.Now())
 	isFirst := !slices.Contains(s.served, uri)
 	if s.served = append(s.served, uri); isFirst && (uri == "/robots.txt" || uri == "/unlinked") {
@@ -59,8 +64,10 @@ func TestCrawl(t *testing.T) {
 			`indexed  "/admin/help"`, `indexed  "/unlinked"`, `indexed  "/guests"`, `noindex  "/books/"`,
 			`skipped  "/admin/"`, `skipped  "/account"`, `skipped  "/books/?sort=price"`,
 		} {
-			if !strings.Contains(out.String(), line) {
-				t.Errorf("the output lacks %s:\n%s", line, &out)
+			for _, host := range hosts {
+				if line := strings.Replace(line, "/", "http://"+host+"/", 1); !strings.Contains(out.String(), line) {
+					t.Errorf("the output lacks %s:\n%s", line, &out)
+				}
 			}
 		}
 	})
@@ -77,7 +84,7 @@ func TestResume(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		want := strings.Fields("/ /account /admin/help /books/ /books/1 /books/2 /guests /robots.txt /sitemap.xml /sitemap.xml /unlinked")
+		want := strings.Fields("/ /account /admin/help /books/ /books/1 /books/2 /guests /robots.txt /sitemap.xml /unlinked")
 		if diff := cmp.Diff(want, slices.Sorted(slices.Values(base.served[2:]))); diff != "" {
 			t.Errorf("requests served (-want +got):\n%s", diff)
 		}
@@ -108,5 +115,42 @@ func TestHalfAJournalLineNamesNoPage(t *testing.T) {
 				t.Errorf("after %s, the crawler asked for %q", half, pages)
 			}
 		})
+	}
+}
+
+// A downSite fails the pages under /books/ while it is down.
+type downSite struct {
+	flakySite
+	isDown bool
+}
+
+func (s *downSite) RoundTrip(req *http.Request) (*http.Response, error) {
+	if s.isDown && strings.HasPrefix(req.URL.Path, "/books/") {
+		return nil, io.ErrUnexpectedEOF
+	}
+	return s.flakySite.RoundTrip(req)
+}
+
+func TestALongOutageLosesNoPage(t *testing.T) {
+	dir := t.TempDir()
+	synctest.Test(t, func(t *testing.T) {
+		var base downSite
+		for _, base.isDown = range []bool{true, false} {
+			if err := run(t.Context(), &base, dir, log.New(io.Discard, "", 0)); err != nil {
+				t.Fatal(err)
+			}
+			if slices.Contains(base.served, "/books/2") == base.isDown {
+				t.Errorf("down: %t; served %q", base.isDown, base.served)
+			}
+		}
+	})
+}
+
+func TestLinksAreBounded(t *testing.T) {
+	for _, baseSize := range []int{1900, 50_000} {
+		page := `<base href="/` + strings.Repeat("a", baseSize) + `/">` + strings.Repeat("<a href=b>", 5000)
+		if size := len(strings.Join(linksIn([]byte(page), &url.URL{Scheme: "http", Host: "a.example"}), "")); size > 4e6 {
+			t.Errorf("a base of %d bytes makes %d bytes of links", baseSize, size)
+		}
 	}
 }

@@ -1,31 +1,35 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"net/url"
 	"os"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/robots/robots/polite"
 )
 
-// A frontier is the pages of one host that are still to visit. A Store remembers
-// only how to be polite, so the frontier keeps a journal of its own: a line "+URL"
-// for each page that is found, and "-URL" for each that is finished.
+const maxPages, maxTries = 10_000, 3
+
+// A frontier gives each page of some hosts to a queue, once. A Store remembers only how
+// to be polite, so the frontier keeps a journal of its own: a line "+URL" for each page
+// that is found, and "-URL" for each that is finished.
 type frontier struct {
-	host    string
-	queue   []*url.URL
-	seen    map[string]bool
-	journal *bufio.Writer // It keeps its first error for the last Flush.
+	queue *polite.Queue
+	hosts []string
+
+	mu      sync.Mutex
+	tries   map[string]int // for each page that has been found
+	journal io.Writer
+	err     error // the first failure to write it
 }
 
-func newFrontier(host string) *frontier {
-	return &frontier{host: host, seen: map[string]bool{}, journal: bufio.NewWriter(io.Discard)}
-}
-
-// resume reads the journal of earlier runs, and goes on writing it.
+// resume queues what earlier runs left, and goes on writing their journal.
 func (f *frontier) resume(journal *os.File) error {
 	text, err := io.ReadAll(journal)
 	if err != nil {
@@ -33,41 +37,47 @@ func (f *frontier) resume(journal *os.File) error {
 	}
 	// A run that was killed may have left half a line, which would name another URL.
 	text = text[:bytes.LastIndexByte(text, '\n')+1]
-	finished := map[string]bool{}
-	for line := range strings.Lines(string(text)) {
-		if link := strings.TrimSpace(line[1:]); line[0] == '+' {
+	// Going backwards, a page is seen to be finished before it is found.
+	for _, line := range slices.Backward(slices.Collect(strings.Lines(string(text)))) {
+		if link := strings.TrimSuffix(line[1:], "\n"); line[0] == '+' {
 			f.add(link)
 		} else {
-			finished[link] = true
+			f.tries[link] = 1
 		}
 	}
-	f.queue = slices.DeleteFunc(f.queue, func(u *url.URL) bool { return finished[u.String()] })
-	f.journal = bufio.NewWriter(io.NewOffsetWriter(journal, int64(len(text))))
+	f.journal = io.NewOffsetWriter(journal, int64(len(text)))
 	return journal.Truncate(int64(len(text)))
 }
 
-func (f *frontier) isFull() bool { return len(f.seen) >= maxPages }
+// add reports whether there is room for more. It keeps to the hosts: the transport guards
+// redirects, but where links and entries lead is up to the crawler.
+func (f *frontier) add(link string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	u, err := url.Parse(link)
+	if err == nil && slices.Contains(f.hosts, u.Host) && f.tries[u.String()] == 0 && len(f.tries) < maxPages {
+		f.tries[u.String()] = 1
+		f.write('+', u)
+		f.queue.Add(u)
+	}
+	return len(f.tries) < maxPages
+}
 
-// add keeps to the host. The transport guards redirects, but where links and
-// entries lead is up to the crawler.
-func (f *frontier) add(link string) {
-	if u, err := url.Parse(link); err == nil && u.Host == f.host && !f.seen[u.String()] && !f.isFull() {
-		f.seen[u.String()] = true
-		f.queue = append(f.queue, u)
-		fmt.Fprintf(f.journal, "+%s\n", u)
+func (f *frontier) retry(u *url.URL) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.tries[u.String()]++; f.tries[u.String()] <= maxTries {
+		f.queue.Add(u)
 	}
 }
 
-func (f *frontier) next() *url.URL {
-	u := f.queue[0]
-	f.queue = f.queue[1:]
-	return u
+func (f *frontier) finish(u *url.URL) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.write('-', u)
 }
 
-func (f *frontier) finish(u *url.URL, links []string) {
-	for _, link := range links {
-		f.add(link)
-	}
-	fmt.Fprintf(f.journal, "-%s\n", u)
-	f.journal.Flush()
+func (f *frontier) write(sign rune, u *url.URL) {
+	_, err := fmt.Fprintf(f.journal, "%c%s\n", sign, u)
+	f.err = cmp.Or(f.err, err)
 }

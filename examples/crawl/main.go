@@ -1,6 +1,6 @@
 package main
 
-// The command, and the site that it crawls.
+// The command, and the sites that it crawls.
 
 import (
 	"context"
@@ -10,7 +10,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"os"
 	"path/filepath"
 	"time"
@@ -26,7 +25,7 @@ func main() {
 	ctx, cancel := context.WithTimeout(context.Background(), *limit)
 	defer cancel()
 
-	// The site's port changes with each run, so it is reached by a name that does not.
+	// The server's port changes with each run, so it is reached by names that do not.
 	server := httptest.NewServer(site())
 	defer server.Close()
 	base := &http.Transport{DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
@@ -37,11 +36,10 @@ func main() {
 	}
 }
 
-// run crawls the site, and resumes from dir unless that is empty.
+// run crawls the sites, and resumes from dir unless that is empty.
 func run(ctx context.Context, base http.RoundTripper, dir string, log *log.Logger) error {
-	start := &url.URL{Scheme: "http", Host: "books.example", Path: "/"}
 	transport := &polite.Transport{Agent: "ExampleBot", Base: base, Timeout: 30 * time.Second}
-	pages := newFrontier(start.Host)
+	pages := &frontier{queue: &polite.Queue{Transport: transport}, hosts: hosts, tries: map[string]int{}, journal: io.Discard}
 	if dir != "" {
 		store, err := dirstore.Open(dir)
 		if err != nil {
@@ -57,10 +55,17 @@ func run(ctx context.Context, base http.RoundTripper, dir string, log *log.Logge
 			return err
 		}
 	}
-	pages.add(start.String())
-	crawl(ctx, transport, pages, start, log)
-	return pages.journal.Flush()
+	for _, host := range hosts {
+		pages.add("http://" + host + "/")
+	}
+	if err := crawl(ctx, pages, log); ctx.Err() == nil && err != nil {
+		return err
+	}
+	return pages.err
 }
+
+// Both hosts serve the same files.
+var hosts = []string{"books.example", "comics.example"}
 
 var files = map[string]string{
 	"/robots.txt": `User-agent: *

@@ -162,7 +162,9 @@ func TestProxyOnBase(t *testing.T) {
 		t.Fatal(err)
 	}
 	c, transport := newCollector()
-	transport.Base = &http.Transport{Proxy: http.ProxyURL(proxyURL)}
+	base := polite.NewBase()
+	base.Proxy = http.ProxyURL(proxyURL)
+	transport.Base = base
 	s.crawl(c, "http://site.example/")
 }
 

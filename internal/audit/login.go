@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/robots/robots/internal/fetch"
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/robots/robots/internal/fetch"
 )
 
 // A login adds an owner's headers to the requests for some origins. It stands
@@ -66,7 +67,7 @@ func (l login) RoundTrip(req *http.Request) (*http.Response, error) {
 			req.Host = host // net/http ignores it among the headers.
 		}
 	}
-	return fetch.Client{}.RoundTrip(req)
+	return fetch.DefaultBase.RoundTrip(req)
 }
 
-func (login) CloseIdleConnections() { fetch.Client{}.CloseIdleConnections() }
+func (login) CloseIdleConnections() { fetch.DefaultBase.CloseIdleConnections() }

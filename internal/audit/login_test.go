@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"testing"
+
+	"github.com/robots/robots/internal/fetch"
 )
 
 func TestLoginSendsCookiesInOneLine(t *testing.T) {
@@ -15,7 +17,7 @@ func TestLoginSendsCookiesInOneLine(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	resp, err := (&http.Client{Transport: login}).Get(server.URL)
+	resp, err := (&http.Client{Transport: fetch.Client{Base: login}}).Get(server.URL)
 	if err != nil {
 		t.Fatal(err)
 	}

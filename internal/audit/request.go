@@ -13,11 +13,7 @@ import (
 
 // get follows redirects. Its errors quote no URL, which could hold a password.
 func get(ctx context.Context, transport http.RoundTripper, u *url.URL) (*http.Response, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
-	if err != nil {
-		return nil, fetch.ErrMalformedURL
-	}
-	resp, err := (&http.Client{Transport: locationChecker{transport}}).Do(req)
+	resp, err := (&http.Client{Transport: locationChecker{transport}}).Do(fetch.NewGet(ctx, u))
 	return resp, errors.Unwrap(err)
 }
 

@@ -9,7 +9,6 @@ package audit
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -18,20 +17,19 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/robots/robots"
-	"github.com/robots/robots/sitemap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/gunzip"
+	"github.com/robots/robots/sitemap"
 )
 
 // sampleSize is how much of a file is looked at to tell its layout. It holds a
 // line that is too long for a URL, so that such a line is refused.
 const sampleSize = 2 * robots.MaxURLSize
 
-const (
-	gzipMagic = "\x1f\x8b"
-	zipMagic  = "PK\x03\x04"
-)
+const zipMagic = "PK\x03\x04"
 
 var errTooLarge = fmt.Errorf("it has more than %d MiB", sitemap.MaxSize>>20)
 
@@ -53,8 +51,8 @@ func ReadURLs(r io.Reader) iter.Seq2[sitemap.Entry, error] {
 func readURLs(r io.Reader, yield func(sitemap.Entry) bool) error {
 	raw := bufio.NewReaderSize(&stickyReader{r: r}, sampleSize)
 	// A server may compress a .gz file again.
-	for layer := 0; layer < 2 && startsWith(raw, gzipMagic); layer++ {
-		unzipped, err := gzip.NewReader(raw)
+	for layer := 0; layer < 2 && gunzip.Starts(raw); layer++ {
+		unzipped, err := gunzip.NewReader(raw)
 		if err != nil {
 			return err
 		}

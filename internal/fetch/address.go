@@ -1,6 +1,6 @@
 package fetch
 
-// Which hosts and addresses are inward: local or private, and so not public.
+// Which hosts and addresses are private. That includes all that are local or reserved.
 
 import (
 	"net/netip"
@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-func isInwardHost(host string) bool {
+func isPrivateHost(host string) bool {
 	if addr, err := netip.ParseAddr(host); err == nil {
-		return isInwardAddr(addr)
+		return isPrivateAddr(addr)
 	}
 	return lastLabel(host) == "localhost"
 }
@@ -34,23 +34,49 @@ func lastLabel(host string) string {
 }
 
 var (
-	// inwardRanges are those for which netip has no predicate.
-	inwardRanges = []netip.Prefix{
-		netip.MustParsePrefix("0.0.0.0/8"),      // this network
-		netip.MustParsePrefix("100.64.0.0/10"),  // carrier-grade NAT
-		netip.MustParsePrefix("::/96"),          // unspecified and IPv4-compatible
-		netip.MustParsePrefix("64:ff9b:1::/48"), // local NAT64
-		netip.MustParsePrefix("fec0::/10"),      // site-local
-	}
-	// nat64 addresses stand for the IPv4 address in their last four bytes.
-	nat64 = netip.MustParsePrefix("64:ff9b::/96")
+	// privateRanges are what IANA's special-purpose registries call not globally
+	// reachable, apart from those for which netip has a predicate, and some retired ranges.
+	privateRanges = prefixes(
+		"0.0.0.0/8",                                                                       // this network
+		"100.64.0.0/10",                                                                   // carrier-grade NAT
+		"192.0.0.0/24",                                                                    // IETF protocol assignments
+		"192.88.99.2/32",                                                                  // 6a44 relays
+		"198.18.0.0/15",                                                                   // benchmarking
+		"240.0.0.0/4",                                                                     // reserved, and broadcast
+		"::/96",                                                                           // unspecified and IPv4-compatible
+		"64:ff9b:1::/48",                                                                  // local NAT64
+		"100::/63",                                                                        // discard-only, and the dummy prefix
+		"2001::/23",                                                                       // IETF protocol assignments, among them Teredo and benchmarking
+		"5f00::/16",                                                                       // segment routing
+		"fec0::/10",                                                                       // site-local
+		"192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32", "3fff::/20", // documentation
+	)
+	// publicRanges are the parts of those that the registries call globally reachable.
+	publicRanges = prefixes(
+		"192.0.0.9/32", "192.0.0.10/32", "2001:1::1/128", "2001:1::2/127",
+		"2001:3::/32", "2001:4:112::/48", "2001:20::/27",
+	)
+
+	// An address in one of these stands for an IPv4 address inside it.
+	nat64     = netip.MustParsePrefix("64:ff9b::/96")
+	sixToFour = netip.MustParsePrefix("2002::/16")
 )
 
-func isInwardAddr(addr netip.Addr) bool {
+func prefixes(texts ...string) (list []netip.Prefix) {
+	for _, text := range texts {
+		list = append(list, netip.MustParsePrefix(text))
+	}
+	return list
+}
+
+func isPrivateAddr(addr netip.Addr) bool {
 	addr = addr.WithZone("").Unmap()
 	if nat64.Contains(addr) {
 		addr = netip.AddrFrom4([4]byte(addr.AsSlice()[12:]))
+	} else if sixToFour.Contains(addr) {
+		addr = netip.AddrFrom4([4]byte(addr.AsSlice()[2:]))
 	}
-	return addr.IsLoopback() || addr.IsPrivate() || addr.IsLinkLocalUnicast() || addr.IsLinkLocalMulticast() ||
-		slices.ContainsFunc(inwardRanges, func(p netip.Prefix) bool { return p.Contains(addr) })
+	contains := func(p netip.Prefix) bool { return p.Contains(addr) }
+	return !addr.IsGlobalUnicast() || addr.IsPrivate() ||
+		slices.ContainsFunc(privateRanges, contains) && !slices.ContainsFunc(publicRanges, contains)
 }

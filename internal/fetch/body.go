@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"cmp"
-	"compress/gzip"
 	"compress/zlib"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"time"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/internal/gunzip"
 )
 
 // maxCompressedSize bounds the input to a decompressor, which may yield nothing for ever.
@@ -25,12 +25,10 @@ var (
 )
 
 var decompressors = map[string]func(io.Reader) (io.ReadCloser, error){
-	"gzip":    gunzip,
-	"x-gzip":  gunzip,
+	"gzip":    gunzip.NewReader,
+	"x-gzip":  gunzip.NewReader,
 	"deflate": zlib.NewReader,
 }
-
-func gunzip(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
 
 // otherCodings are the rest of IANA's HTTP Content Coding Registry. We cannot undo them.
 var otherCodings = strings.Fields("aes128gcm br compress dcb dcz exi pack200-gzip x-compress zstd")
@@ -98,8 +96,8 @@ const (
 	maxDrainTime = 250 * time.Millisecond
 )
 
-// discard drains and closes resp's body.
-func discard(resp *http.Response) {
+// Discard drains and closes resp's body.
+func Discard(resp *http.Response) {
 	closeBody := sync.OnceFunc(func() { resp.Body.Close() })
 	defer closeBody()
 	if resp.ContentLength <= maxDrainSize {

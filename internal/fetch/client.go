@@ -13,8 +13,7 @@ var errFollowed = errors.New("the Base transport followed a redirect itself, unc
 
 // A Client sends guarded requests. The zero Client is ready to use.
 type Client struct {
-	// Base sends the requests. If it is nil, a transport like
-	// [http.DefaultTransport] does, and also checks the addresses it dials.
+	// Base sends the requests. If it is nil, [DefaultBase] does.
 	Base http.RoundTripper
 	// UserAgent is sent with every request that has none.
 	UserAgent string
@@ -38,12 +37,15 @@ func (c Client) RoundTrip(req *http.Request) (*http.Response, error) {
 	req = c.withUserAgent(req)
 	x := newExchange(req.Context(), c.Timeout)
 	watch := &peerWatch{host: host, guard: guard, cancel: x.cancel}
-	resp, err := c.send(x.request(req, watch.trace()), host, guard)
-	peer, refusal := watch.result(err == nil, c.Base == nil)
+	resp, err := c.send(x.request(req, watch))
 	if err != nil {
 		defer x.end()
-		return nil, cmp.Or(refusal, x.explain(err))
+		if refusal := watch.failed(err); refusal != nil {
+			return nil, cmp.Or(req.Context().Err(), refusal)
+		}
+		return nil, x.explain(err)
 	}
+	peer, refusal := watch.answered()
 	if refusal == nil && followedRedirect(req, resp) {
 		refusal = errFollowed
 	}
@@ -55,6 +57,10 @@ func (c Client) RoundTrip(req *http.Request) (*http.Response, error) {
 	// The next hop is judged by resp.Request, which Base may omit or rewrite.
 	resp.Request = req.WithContext(withPeer(req.Context(), resp, peer))
 	x.adopt(resp)
+	if location := resp.Header.Get("Location"); resp.StatusCode/100 == 3 && Escape(location) != location {
+		resp.Header = resp.Header.Clone()
+		resp.Header.Set("Location", Escape(location)) // An http.Client would send it as it is.
+	}
 	return resp, nil
 }
 
@@ -71,11 +77,8 @@ func (c Client) withUserAgent(req *http.Request) *http.Request {
 }
 
 // send returns a response that has a body, or an error.
-func (c Client) send(req *http.Request, host string, guard Guard) (*http.Response, error) {
-	if c.Base == nil {
-		return defaultNetwork.send(req, host, guard)
-	}
-	resp, err := c.Base.RoundTrip(req)
+func (c Client) send(req *http.Request) (*http.Response, error) {
+	resp, err := c.base().RoundTrip(req)
 	switch {
 	case err != nil:
 		return nil, err
@@ -95,11 +98,14 @@ func followedRedirect(req *http.Request, resp *http.Response) bool {
 
 // CloseIdleConnections closes those of the transport in use, if it can.
 func (c Client) CloseIdleConnections() {
+	(&http.Client{Transport: c.base()}).CloseIdleConnections()
+}
+
+func (c Client) base() http.RoundTripper {
 	if c.Base == nil {
-		defaultNetwork.closeIdleConnections()
-		return
+		return DefaultBase
 	}
-	(&http.Client{Transport: c.Base}).CloseIdleConnections()
+	return c.Base
 }
 
 // CloseBody closes the body of a request that will not be sent, as an

@@ -21,9 +21,9 @@ func (e timeoutError) Error() string {
 func (timeoutError) Timeout() bool   { return true }
 func (timeoutError) Temporary() bool { return true }
 
-// tame cuts a transport's error short if it is huge, and keeps the caller from taking
+// sanitizeError cuts a transport's error short if it is huge, and keeps the caller from taking
 // another context's error for that of ctx. It returns most errors as they are.
-func tame(ctx context.Context, err error) error {
+func sanitizeError(ctx context.Context, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"net/http/httptrace"
 	"sync/atomic"
 	"time"
 )
@@ -48,8 +47,8 @@ func (x *exchange) setWaiting(isWaiting bool) {
 }
 
 // request returns req as Base should get it.
-func (x *exchange) request(req *http.Request, trace *httptrace.ClientTrace) *http.Request {
-	req = req.WithContext(httptrace.WithClientTrace(x.ctx, trace))
+func (x *exchange) request(req *http.Request, watch *peerWatch) *http.Request {
+	req = req.WithContext(watch.attach(x.ctx))
 	if x.timesStalls && req.Body != nil && req.Body != http.NoBody {
 		req.Body = upload{req.Body, x}
 	}
@@ -98,7 +97,7 @@ func (x *exchange) explain(err error) error {
 	if timeout, ok := context.Cause(x.ctx).(timeoutError); ok {
 		return timeout
 	}
-	return tame(x.caller, err)
+	return sanitizeError(x.caller, err)
 }
 
 func (x *exchange) Read(p []byte) (int, error) {

@@ -1,5 +1,5 @@
 // Package fetch makes one guarded GET, with no cache: it follows redirects,
-// keeps a public site from leading them inward, and reads a robots.txt
+// keeps a public site from leading them to a private address, and reads a robots.txt
 // response as RFC 9309 section 2.3.1 asks. It also says what a status means,
 // and hides the user info of URLs that are shown.
 package fetch
@@ -45,6 +45,17 @@ func Locate(u *url.URL) (*url.URL, error) {
 	return location, err
 }
 
+// NewGet returns a request for u. It has an Accept header, since some firewalls refuse a request with none.
+func NewGet(ctx context.Context, u *url.URL) *http.Request {
+	req := &http.Request{Method: http.MethodGet, URL: u, Header: http.Header{"Accept": {"*/*"}}}
+	if u != nil {
+		target := *u
+		target.RawQuery = escape(u.RawQuery, unsafeInQuery)
+		req.URL = &target
+	}
+	return req.WithContext(ctx)
+}
+
 // A Hop is one request that was answered.
 type Hop struct {
 	URL    string // without user info
@@ -54,7 +65,7 @@ type Hop struct {
 // get requests rawURL, without its user info, and follows redirects. It shows
 // every response to answered, the last included. The caller closes that one's body.
 func (c Client) get(ctx context.Context, rawURL string, header http.Header, answered func(*http.Response)) (*http.Response, error) {
-	target, err := resolve(new(url.URL), rawURL)
+	target, err := Resolve(new(url.URL), rawURL)
 	if err != nil {
 		return nil, err
 	}
@@ -73,20 +84,20 @@ func (c Client) get(ctx context.Context, rawURL string, header http.Header, answ
 		if MeaningOf(resp.StatusCode) != Redirected || location == "" {
 			return resp, nil
 		}
-		discard(resp)
-		if target, err = resolve(target, location); err != nil {
+		Discard(resp)
+		if target, err = Resolve(target, location); err != nil {
 			return nil, fmt.Errorf("%w with an unusable Location: %w", statusError(resp.StatusCode), err)
 		}
 	}
 	return nil, errTooManyHops
 }
 
-// resolve returns the URL to request for ref.
-func resolve(base *url.URL, ref string) (*url.URL, error) {
+// Resolve returns the URL to request for ref, without user info or a fragment.
+func Resolve(base *url.URL, ref string) (*url.URL, error) {
 	if len(ref) > robots.MaxURLSize {
 		return nil, errURLSize
 	}
-	u, err := base.Parse(ref)
+	u, err := base.Parse(Escape(ref))
 	if err != nil {
 		return nil, ErrMalformedURL
 	}

@@ -181,7 +181,7 @@ func TestTimeoutCoversTheBody(t *testing.T) {
 			return &http.Response{StatusCode: http.StatusOK, Body: body}, nil
 		})}
 		start := time.Now()
-		if _, err := client.Robots(t.Context(), "http://a.example/"); err != errTimeout || time.Since(start) != 30*time.Second {
+		if _, err := client.Robots(t.Context(), "http://a.example/"); err != timeoutError(Timeout) || time.Since(start) != 30*time.Second {
 			t.Errorf("got %v after %v", err, time.Since(start))
 		}
 	})

@@ -2,7 +2,7 @@ package fetch
 
 // The guard has one rule: where a public site chose the host, the host must be
 // public too. Names are judged here, without a look-up. The addresses behind them
-// are judged in network.go as we dial them, and in peer.go if another Base does.
+// are judged in base.go as we dial them, and in peer.go if another Base does.
 
 import (
 	"context"
@@ -12,8 +12,8 @@ import (
 	"net/netip"
 )
 
-// ErrInward is matched by every refusal of the guard.
-var ErrInward = errors.New("a local or private address")
+// ErrPrivateAddress is matched by every refusal of the guard.
+var ErrPrivateAddress = errors.New("a local or private address")
 
 // A Guard says how closely a request's host is checked. Each includes the one before.
 type Guard uint8
@@ -22,10 +22,10 @@ const (
 	// Unguarded is for a host that the caller chose, or a private site did.
 	Unguarded Guard = iota
 	// GuardName is for the choice of a site that may be public. The host must not
-	// be plainly inward, and the default transport dials public addresses only.
+	// be plainly private, and a guarded transport dials public addresses only.
 	GuardName
 	// GuardPeer is for the choice of a site that answered from a public address.
-	// No Base may send to a peer that is seen to be inward.
+	// No Base may send to a peer that is seen to be private.
 	GuardPeer
 	// GuardAll also refuses a host whose address cannot be seen.
 	GuardAll
@@ -33,7 +33,7 @@ const (
 
 // checkName refuses a host that is plainly not public.
 func (g Guard) checkName(host string) error {
-	if g >= GuardName && (isInwardHost(host) || isOddNumber(host)) {
+	if g >= GuardName && (isPrivateHost(host) || isOddNumber(host)) {
 		return g.refuse(host)
 	}
 	return nil
@@ -43,11 +43,11 @@ func (g Guard) checkName(host string) error {
 // is an address it is a public one.
 func (g Guard) checkPeer(host string, peer peerKind) error {
 	switch {
-	case g >= GuardPeer && peer == inwardPeer:
+	case g >= GuardPeer && peer == privatePeer:
 		return g.refuse(host)
 	case g == GuardAll && peer == unknownPeer:
 		if _, err := netip.ParseAddr(host); err != nil {
-			return fmt.Errorf("PublicOnly cannot see past a proxy or this Base, so %s may be %w", host, ErrInward)
+			return fmt.Errorf("PublicOnly cannot see past a proxy or this Base, so %s may be %w", host, ErrPrivateAddress)
 		}
 	}
 	return nil
@@ -55,9 +55,9 @@ func (g Guard) checkPeer(host string, peer peerKind) error {
 
 func (g Guard) refuse(host string) error {
 	if g == GuardAll {
-		return fmt.Errorf("PublicOnly forbids %w: %s", ErrInward, host)
+		return fmt.Errorf("PublicOnly forbids %w: %s", ErrPrivateAddress, host)
 	}
-	return fmt.Errorf("a public site may not lead to %w: %s", ErrInward, host)
+	return fmt.Errorf("a public site may not lead to %w: %s", ErrPrivateAddress, host)
 }
 
 type guardKey struct{}
@@ -70,7 +70,7 @@ func WithGuard(ctx context.Context, g Guard) context.Context {
 }
 
 // Inspect returns the guard that req is under. If its host is plainly against
-// that, the error matches [ErrInward].
+// that, the error matches [ErrPrivateAddress].
 func (c Client) Inspect(req *http.Request) (Guard, error) {
 	_, guard, err := c.inspect(req)
 	return guard, err
@@ -99,7 +99,7 @@ func hostOf(req *http.Request) (string, error) {
 }
 
 // guardOf looks back past hops on the same host to whoever chose that host. So a
-// site cannot shed the guard by redirecting to itself while its name moves inward.
+// site cannot shed the guard by redirecting to itself while its name moves to a private address.
 func guardOf(req *http.Request, host string) Guard {
 	for ; req.Response != nil; req = req.Response.Request {
 		if from, err := hostOf(req.Response.Request); err != nil || from != host {
@@ -111,7 +111,7 @@ func guardOf(req *http.Request, host string) Guard {
 }
 
 // guardAfter returns the guard for the hosts that resp names. A site that answered
-// from an inward address is not public, whatever its name, so one intranet host
+// from a private address is not public, whatever its name, so one intranet host
 // may redirect to another.
 func guardAfter(resp *http.Response) Guard {
 	from, err := hostOf(resp.Request)
@@ -119,7 +119,7 @@ func guardAfter(resp *http.Response) Guard {
 		return GuardName
 	}
 	switch peer := peerOf(resp); {
-	case isInwardHost(from) || peer == inwardPeer:
+	case isPrivateHost(from) || peer == privatePeer:
 		return Unguarded
 	case peer == publicPeer:
 		return GuardPeer

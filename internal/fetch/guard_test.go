@@ -26,16 +26,19 @@ func follow(t *testing.T, chain ...string) error {
 	return err
 }
 
-func TestInwardHostsAreRefused(t *testing.T) {
+func TestPrivateHostsAreRefused(t *testing.T) {
 	for host := range strings.FieldsSeq(`
 		localhost LOCALHOST:8080 localhost. app.localhost a.b.LocalHost. ｌｏｃａｌｈｏｓｔ
 		127.0.0.1 127.9.9.9:81 １２７。０。０。１ 10.0.0.1 172.16.0.1 172.31.255.255 192.168.1.1
 		169.254.1.1 0.0.0.0 0.1.2.3 100.64.0.0 100.127.255.255
 		[::1] [::] [0:0:0:0:0:0:0:1] [fc00::1] [FD12::1] [fe80::1] [fe80::1%25eth0] [fec0::1] [ff02::1]
 		[::ffff:127.0.0.1] [::ffff:6440:1] [::10.0.0.1] [64:ff9b::10.0.0.1] [64:ff9b:1::1]
+		192.0.0.1 192.0.0.170 192.0.2.1 198.51.100.1 203.0.113.255 198.18.0.1 198.19.255.255 240.0.0.1 255.255.255.255 224.0.1.1
+		192.88.99.2 [100::1] [100:0:0:1::1] [2001::1] [2001:1::4] [2001:2::1] [2001:10::1] [2001:db8::1] [3fff:fff::1] [5f00::1]
+		[2002:a00:1::1] [2002:7f00:1::] [2002:c000:201::1] [64:ff9b::198.18.0.1]
 		127.1 2130706433 0x7f000001 0X7F.1 0177.0.0.1 127.0.0.01 127.0.0.1. 0 1.0x 8.8.2056`) {
-		if err := follow(t, "http://a.example/", "http://"+host+"/"); !errors.Is(err, ErrInward) {
-			t.Errorf("redirect to %s: got %v, want ErrInward", host, err)
+		if err := follow(t, "http://a.example/", "http://"+host+"/"); !errors.Is(err, ErrPrivateAddress) {
+			t.Errorf("redirect to %s: got %v, want ErrPrivateAddress", host, err)
 		}
 	}
 }
@@ -43,7 +46,9 @@ func TestInwardHostsAreRefused(t *testing.T) {
 func TestPublicHostsPass(t *testing.T) {
 	for host := range strings.FieldsSeq(`
 		b.example b.example. intranet localhost.example notlocalhost 127.0.0.1.example 3com.example a.cafe bücher.example
-		192.0.2.1 172.32.0.1 100.63.255.255 100.128.0.0 [2001:db8::1] [::ffff:192.0.2.1] [64:ff9b::192.0.2.1]`) {
+		192.0.0.9 192.0.0.10 192.0.1.1 198.17.255.255 198.20.0.0 [2001:1::1] [2001:1::3] [2001:3::1] [2001:4:112::1]
+		[2001:20::1] [2001:30::1] [2001:200::1] [2002:2c00:201::1] [3fff:1000::1]
+		44.0.2.1 172.32.0.1 100.63.255.255 100.128.0.0 [2a00::1] [::ffff:44.0.2.1] [64:ff9b::44.0.2.1]`) {
 		if err := follow(t, "http://a.example/", "http://"+host+"/"); err != nil {
 			t.Errorf("redirect to %s: %v", host, err)
 		}
@@ -55,9 +60,9 @@ func TestWhoChoseTheHost(t *testing.T) {
 		"http://127.0.0.1/":                                     nil,
 		"http://127.1/ https://127.1:8443/":                     nil,
 		"http://localhost/ http://10.0.0.1/ http://127.0.0.1/":  nil,
-		"http://localhost/ http://a.example/ http://localhost/": ErrInward,
-		"http://192.0.2.1/ http://10.0.0.1/":                    ErrInward,
-		"http://3221225985/ http://10.0.0.1/":                   ErrInward, // 192.0.2.1
+		"http://localhost/ http://a.example/ http://localhost/": ErrPrivateAddress,
+		"http://44.0.2.1/ http://10.0.0.1/":                     ErrPrivateAddress,
+		"http://738198017/ http://10.0.0.1/":                    ErrPrivateAddress, // 44.0.2.1
 	} {
 		if err := follow(t, strings.Fields(chain)...); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", chain, err, want)
@@ -72,8 +77,8 @@ func TestBaseCannotDisguiseTheSender(t *testing.T) {
 		resp.Request = &http.Request{URL: &url.URL{Scheme: "http", Host: "localhost"}}
 		return resp, err
 	})}
-	if _, err := (&http.Client{Transport: client}).Get("http://a.example/"); !errors.Is(err, ErrInward) {
-		t.Errorf("got %v, want ErrInward", err)
+	if _, err := (&http.Client{Transport: client}).Get("http://a.example/"); !errors.Is(err, ErrPrivateAddress) {
+		t.Errorf("got %v, want ErrPrivateAddress", err)
 	}
 }
 
@@ -134,18 +139,19 @@ func (p *pipes) serve(conn net.Conn) {
 // usePipes puts a small mock internet beneath the default transport.
 func usePipes(t *testing.T, proxy *url.URL, web redirects) *pipes {
 	p := &pipes{web: web, addresses: map[string][]string{
-		"a.example":      {"192.0.2.1"},
-		"b.example":      {"2001:db8::1"},
-		"fickle.example": {"192.0.2.2", "10.0.0.2"},
+		"a.example":      {"44.0.2.1"},
+		"b.example":      {"2a00::1"},
+		"fickle.example": {"44.0.2.2", "10.0.0.2"},
 		"wiki.example":   {"10.0.0.3"},
 		"docs.example":   {"10.0.0.4"},
 		"proxy.example":  {"10.0.0.5"},
 	}}
-	saved := defaultNetwork
-	defaultNetwork = newNetwork(http.ProxyURL(proxy), p.dial)
+	saved := DefaultBase
+	DefaultBase = newBase(p.dial)
+	DefaultBase.Proxy = http.ProxyURL(proxy)
 	t.Cleanup(func() {
 		Client{}.CloseIdleConnections()
-		defaultNetwork = saved
+		DefaultBase = saved
 	})
 	return p
 }
@@ -166,17 +172,17 @@ func TestDialGuard(t *testing.T) {
 	}{
 		{"http://a.example/public", nil},
 		{"http://wiki.example/self", nil}, // leaves an idle connection, which the next must not use
-		{"http://a.example/private", ErrInward},
-		{"http://a.example/fickle", ErrInward},
+		{"http://a.example/private", ErrPrivateAddress},
+		{"http://a.example/fickle", ErrPrivateAddress},
 		{"http://wiki.example/docs", nil},
-		{"http://wiki.example/round", ErrInward},
+		{"http://wiki.example/round", ErrPrivateAddress},
 	} {
 		if _, err := (Client{}).Robots(t.Context(), step.url); !errors.Is(err, step.want) {
 			t.Errorf("%s: got %v, want %v", step.url, err, step.want)
 		}
 	}
-	if _, err := (Client{}).Robots(WithGuard(t.Context(), GuardName), "http://wiki.example/secret"); !errors.Is(err, ErrInward) {
-		t.Errorf("a first URL that a site chose: got %v, want ErrInward", err)
+	if _, err := (Client{}).Robots(WithGuard(t.Context(), GuardName), "http://wiki.example/secret"); !errors.Is(err, ErrPrivateAddress) {
+		t.Errorf("a first URL that a site chose: got %v, want ErrPrivateAddress", err)
 	}
 	if slices.ContainsFunc(p.served, func(u string) bool { return strings.HasSuffix(u, "/secret") }) {
 		t.Errorf("served %q", p.served)
@@ -190,8 +196,8 @@ func TestReusedContextConfersNoTrust(t *testing.T) {
 		t.Fatal(err)
 	}
 	resp.Body.Close()
-	if _, err := (Client{}).Robots(resp.Request.Context(), "http://a.example/"); !errors.Is(err, ErrInward) {
-		t.Errorf("got %v, want ErrInward", err)
+	if _, err := (Client{}).Robots(resp.Request.Context(), "http://a.example/"); !errors.Is(err, ErrPrivateAddress) {
+		t.Errorf("got %v, want ErrPrivateAddress", err)
 	}
 }
 
@@ -203,7 +209,7 @@ func TestProxyDials(t *testing.T) {
 	if _, err := (Client{}).Robots(t.Context(), "http://a.example/name"); err != nil {
 		t.Errorf("a proxy on a private address: %v", err)
 	}
-	if _, err := (Client{}).Robots(t.Context(), "http://a.example/address"); !errors.Is(err, ErrInward) {
-		t.Errorf("a private address through a proxy: got %v, want ErrInward", err)
+	if _, err := (Client{}).Robots(t.Context(), "http://a.example/address"); !errors.Is(err, ErrPrivateAddress) {
+		t.Errorf("a private address through a proxy: got %v, want ErrPrivateAddress", err)
 	}
 }

@@ -5,8 +5,10 @@ package fetch
 // the last moment at which the guard can refuse.
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
+	"errors"
 	"net"
 	"net/http"
 	"net/http/httptrace"
@@ -23,7 +25,7 @@ type peerKind uint8
 const (
 	unknownPeer peerKind = iota // There was no connection, or it led to a proxy.
 	publicPeer
-	inwardPeer
+	privatePeer
 )
 
 // A peerWatch follows the connections of one request.
@@ -32,37 +34,65 @@ type peerWatch struct {
 	guard  Guard
 	cancel context.CancelCauseFunc
 
-	mu       sync.Mutex
-	indirect bool // The connection that is being sought is to a proxy, or to a host that Base chose.
-	peer     peerKind
-	refusal  error
+	mu           sync.Mutex
+	indirect     bool // The connection that is being sought is to a proxy, or to a host that Base chose.
+	triedPrivate bool // One of the addresses that were dialled for it is private.
+	peer         peerKind
+	isOwn        bool // The connection is an ownConn.
+	refusal      error
 }
 
-func (w *peerWatch) trace() *httptrace.ClientTrace {
-	return &httptrace.ClientTrace{GetConn: w.getConn, GotConn: w.gotConn}
+type watchKey struct{}
+
+// attach returns ctx with the hooks through which w sees connections.
+func (w *peerWatch) attach(ctx context.Context) context.Context {
+	trace := &httptrace.ClientTrace{GetConn: w.getConn, ConnectStart: w.connectStart, GotConn: w.gotConn}
+	return httptrace.WithClientTrace(context.WithValue(ctx, watchKey{}, w), trace)
+}
+
+func (w *peerWatch) isSite(hostPort string) bool {
+	host, _, _ := net.SplitHostPort(hostPort)
+	return strings.EqualFold(host, w.host)
 }
 
 func (w *peerWatch) getConn(hostPort string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	host, _, _ := net.SplitHostPort(hostPort)
-	w.indirect = w.indirect || !strings.EqualFold(host, w.host)
+	w.indirect = w.indirect || !w.isSite(hostPort)
+}
+
+func (w *peerWatch) connectStart(_, address string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.triedPrivate = w.triedPrivate || kindOf(address) == privatePeer
 }
 
 func (w *peerWatch) gotConn(info httptrace.GotConnInfo) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	secure, _ := info.Conn.(*tls.Conn)
+	conn := info.Conn
+	secure, _ := conn.(*tls.Conn)
+	if secure != nil {
+		conn = secure.NetConn()
+	}
 	shared := secure != nil && secure.ConnectionState().NegotiatedProtocol == "h2"
 	if shared && w.indirect {
 		noteTunnel(secure)
 	}
 	w.peer = unknownPeer
-	if !w.indirect && !(shared && isTunnel(secure)) {
-		w.peer = kindOf(info.Conn.RemoteAddr())
+	if remote := conn.RemoteAddr(); remote != nil && !w.indirect && !(shared && isTunnel(secure)) {
+		w.peer = kindOf(remote.String())
 	}
-	w.indirect = false
-	if err := w.guard.checkPeer(w.host, w.peer); err != nil {
+	own, isOwn := conn.(ownConn)
+	w.indirect, w.triedPrivate, w.isOwn = false, false, isOwn
+	if isOwn && shared && !info.Reused {
+		own.pool.noteHTTP2()
+	}
+	guard := w.guard
+	if isOwn && guard == GuardName {
+		guard = GuardPeer // The connection may have been dialled for an unguarded request.
+	}
+	if err := guard.checkPeer(w.host, w.peer); err != nil {
 		w.refusal = err
 		w.cancel(err)
 		// HTTP/1 may write before it looks at the context, so its connection must go.
@@ -73,30 +103,48 @@ func (w *peerWatch) gotConn(info httptrace.GotConnInfo) {
 	}
 }
 
-// result returns the site's peer, and the guard's refusal if there is one. An
-// inward peer earns a site trust only if we dialled it: the dialer of another
-// Base may lead every site through a local tunnel.
-func (w *peerWatch) result(answered, dialledByUs bool) (peerKind, error) {
+// answered returns the site's peer after a response, and the guard's refusal if there
+// is one. A private peer earns a site trust only if we dialled it: another dialer may
+// lead every site through a local tunnel.
+func (w *peerWatch) answered() (peerKind, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.refusal == nil && answered { // Base may have shown no connection at all.
-		w.refusal = w.guard.checkPeer(w.host, w.peer)
+	refusal := cmp.Or(w.refusal, w.guard.checkPeer(w.host, w.peer)) // Base may have shown no connection at all.
+	if w.peer == privatePeer && !w.isOwn {
+		return unknownPeer, refusal
 	}
-	if w.peer == inwardPeer && !dialledByUs {
-		return unknownPeer, w.refusal
-	}
-	return w.peer, w.refusal
+	return w.peer, refusal
 }
 
-func kindOf(remote net.Addr) peerKind {
-	if remote == nil {
-		return unknownPeer
+// failed returns the guard's refusal in place of Base's error, or nil. Errors such as
+// "connection refused" would let a user map the ports of a private network.
+func (w *peerWatch) failed(err error) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" && op.Addr != nil {
+		w.triedPrivate = w.triedPrivate || kindOf(op.Addr.String()) == privatePeer
 	}
-	switch peer, err := netip.ParseAddrPort(remote.String()); {
+	switch {
+	case w.refusal != nil:
+		return w.refusal
+	case errors.Is(err, errNoContext):
+		return errNoContext
+	case w.indirect && errors.Is(err, ErrPrivateAddress):
+		return w.guard.checkPeer(w.host, unknownPeer)
+	case errors.Is(err, ErrPrivateAddress):
+		return w.guard.refuse(w.host) // The dialer's wrapping has the address.
+	case w.triedPrivate && !w.indirect && w.peer == unknownPeer:
+		return w.guard.checkPeer(w.host, privatePeer)
+	}
+	return nil
+}
+
+func kindOf(addrPort string) peerKind {
+	switch peer, err := netip.ParseAddrPort(addrPort); {
 	case err != nil:
 		return unknownPeer
-	case isInwardAddr(peer.Addr()):
-		return inwardPeer
+	case isPrivateAddr(peer.Addr()):
+		return privatePeer
 	}
 	return publicPeer
 }
@@ -129,11 +177,11 @@ func withPeer(ctx context.Context, resp *http.Response, peer peerKind) context.C
 	return context.WithValue(ctx, peerKey{}, peerMark{resp, peer})
 }
 
-// peerOf trusts an inward mark only on the response that earned it, because a
+// peerOf trusts a private mark only on the response that earned it, because a
 // caller may reuse a marked context for a request to another site.
 func peerOf(resp *http.Response) peerKind {
 	mark, _ := resp.Request.Context().Value(peerKey{}).(peerMark)
-	if mark.peer == inwardPeer && mark.resp != resp {
+	if mark.peer == privatePeer && mark.resp != resp {
 		return unknownPeer
 	}
 	return mark.peer

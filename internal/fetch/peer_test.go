@@ -72,7 +72,7 @@ func (c labelledConn) Close() error {
 
 // dial labels the hosts whose names start with "private" so, and all others as public.
 func (s *stage) dial(ctx context.Context, _, address string) (net.Conn, error) {
-	peer, server := "192.0.2.1:443", s.Listener.Addr().String()
+	peer, server := "44.0.2.1:443", s.Listener.Addr().String()
 	if strings.HasPrefix(address, "private") {
 		peer = "10.0.0.1:443"
 	}
@@ -128,14 +128,14 @@ func (s *stage) startTunnels(t *testing.T) {
 
 // beDefault puts s beneath the default transport.
 func (s *stage) beDefault(t *testing.T) {
-	saved := defaultNetwork
-	defaultNetwork = newNetwork(http.ProxyURL(nil), func(_ *net.Dialer, ctx context.Context, network, address string) (net.Conn, error) {
+	saved := DefaultBase
+	DefaultBase = newBase(func(_ *net.Dialer, ctx context.Context, network, address string) (net.Conn, error) {
 		return s.dial(ctx, network, address)
 	})
-	defaultNetwork.open.TLSClientConfig = s.Client().Transport.(*http.Transport).TLSClientConfig.Clone()
+	DefaultBase.Proxy, DefaultBase.TLSClientConfig = nil, s.Client().Transport.(*http.Transport).TLSClientConfig.Clone()
 	t.Cleanup(func() {
-		defaultNetwork.closeIdleConnections()
-		defaultNetwork = saved
+		DefaultBase.CloseIdleConnections()
+		DefaultBase = saved
 	})
 }
 
@@ -153,7 +153,7 @@ func TestAnotherBaseIsGuardedByItsPeers(t *testing.T) {
 	onEachProtocol(t, func(t *testing.T, s *stage) {
 		client := Client{Base: s.base(t, "")}
 		wantEach(t, client, s.url("private", "/"), nil)
-		wantEach(t, client, s.url("a", "/to/private"), ErrInward)
+		wantEach(t, client, s.url("a", "/to/private"), ErrPrivateAddress)
 		if n := s.secrets.Load(); n != 0 {
 			t.Errorf("%d requests got out", n)
 		}
@@ -176,8 +176,8 @@ func TestPublicOnly(t *testing.T) {
 	onEachProtocol(t, func(t *testing.T, s *stage) {
 		client := Client{Base: s.base(t, "proxy", "b"), PublicOnly: true}
 		wantEach(t, client, s.url("a", "/"), nil)
-		wantEach(t, client, s.url("private", "/secret"), ErrInward)
-		wantEach(t, client, s.url("b", "/secret"), ErrInward) // The proxy is public, but b may not be.
+		wantEach(t, client, s.url("private", "/secret"), ErrPrivateAddress)
+		wantEach(t, client, s.url("b", "/secret"), ErrPrivateAddress) // The proxy is public, but b may not be.
 		if n := s.secrets.Load(); n != 0 {
 			t.Errorf("%d requests got out", n)
 		}
@@ -186,17 +186,17 @@ func TestPublicOnly(t *testing.T) {
 
 func TestPublicOnlyWithNoConnectionToSee(t *testing.T) {
 	client := Client{Base: redirects{}, PublicOnly: true}
-	wantEach(t, client, "http://a.example/", ErrInward)
-	wantEach(t, client, "http://127.1/", ErrInward)
-	wantEach(t, client, "http://192.0.2.1/", nil)
+	wantEach(t, client, "http://a.example/", ErrPrivateAddress)
+	wantEach(t, client, "http://127.1/", ErrPrivateAddress)
+	wantEach(t, client, "http://44.0.2.1/", nil)
 }
 
 func TestPublicOnlyWithTheDefaultBase(t *testing.T) {
 	client := Client{PublicOnly: true}
 	direct := usePipes(t, nil, nil)
-	wantEach(t, client, "http://wiki.example/", ErrInward)
+	wantEach(t, client, "http://wiki.example/", ErrPrivateAddress)
 	proxied := usePipes(t, &url.URL{Scheme: "http", Host: "proxy.example:3128"}, nil)
-	wantEach(t, client, "http://a.example/", ErrInward)
+	wantEach(t, client, "http://a.example/", ErrPrivateAddress)
 	if len(direct.served)+len(proxied.served) != 0 {
 		t.Errorf("served %q and %q", direct.served, proxied.served)
 	}
@@ -246,5 +246,35 @@ func TestTimeoutOnARealConnection(t *testing.T) {
 	}
 	if !errors.Is(err, timeoutError(50*time.Millisecond)) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFailureAtAPrivateAddressSaysNoMore(t *testing.T) {
+	plain, closed := newStage(t, "http"), newStage(t, "http")
+	closed.Close()
+	for name, s := range map[string]*stage{"a closed port": closed, "a failed handshake": plain} {
+		direct := &http.Transport{DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, network, s.Listener.Addr().String())
+		}}
+		_, err := Client{Base: direct, PublicOnly: true}.Robots(t.Context(), "https://a.example/")
+		if want := GuardAll.refuse("a.example"); !errors.Is(err, ErrPrivateAddress) || err.Error() != want.Error() {
+			t.Errorf("%s: got %v, want %v", name, err, want)
+		}
+		proxied := &http.Transport{Proxy: http.ProxyURL(&url.URL{Scheme: "https", Host: s.Listener.Addr().String()})}
+		for _, client := range []Client{{Base: direct}, {Base: proxied, PublicOnly: true}} {
+			if _, err := client.Robots(t.Context(), "https://a.example/"); err == nil || errors.Is(err, ErrPrivateAddress) {
+				t.Errorf("%s, unguarded or at a proxy: got %v, want the network's error", name, err)
+			}
+		}
+	}
+}
+
+func TestAGuardedTransportWithoutItsContextDialsNothingPrivate(t *testing.T) {
+	p := usePipes(t, nil, nil)
+	forgetful := transportFunc(func(req *http.Request) (*http.Response, error) {
+		return DefaultBase.RoundTrip(req.WithContext(context.Background()))
+	})
+	if wantEach(t, Client{Base: forgetful, PublicOnly: true}, "http://wiki.example/", ErrPrivateAddress); len(p.served) > 0 {
+		t.Errorf("served %q", p.served)
 	}
 }

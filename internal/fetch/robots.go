@@ -11,8 +11,6 @@ import (
 // Timeout bounds one fetch of a robots.txt: every hop, and the body.
 const Timeout = 30 * time.Second
 
-var errTimeout error = timeoutError(Timeout)
-
 // A Result is what a request for a robots.txt got.
 type Result struct {
 	Hops     []Hop         // every request that was answered, in order
@@ -31,13 +29,18 @@ func (r Result) Last() Hop {
 	return r.Hops[len(r.Hops)-1]
 }
 
-// Robots fetches the robots.txt at exactly rawURL, within [Timeout].
+// Robots fetches the robots.txt at exactly rawURL, within [Timeout], or
+// c.Timeout if that is shorter.
 //
 // An error means that the file is unreachable, so nothing may be crawled; the
 // Result still says how far the fetch got. With no error and Found false there
 // is no file ([Missing], or too many redirects), so everything may be.
 func (c Client) Robots(ctx context.Context, rawURL string) (Result, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, Timeout, errTimeout)
+	timeout := Timeout
+	if c.Timeout > 0 {
+		timeout = min(timeout, c.Timeout)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, timeoutError(timeout))
 	defer cancel()
 	header := http.Header{
 		// Some firewalls answer 403 or 406 without this, which would read as no rules.
@@ -60,7 +63,7 @@ func (c Client) Robots(ctx context.Context, rawURL string) (Result, error) {
 	if err != nil && ctx.Err() != nil {
 		return result, context.Cause(ctx)
 	}
-	return result, tame(ctx, err)
+	return result, sanitizeError(ctx, err)
 }
 
 // Read is the last step of [Client.Robots]: it reads a final response and
@@ -86,7 +89,7 @@ func (r *Result) read(resp *http.Response, limit int64) error {
 		r.Found, r.Body = true, text
 		return nil
 	}
-	discard(resp)
+	Discard(resp)
 	switch meaning {
 	case Missing:
 		return nil

@@ -18,10 +18,10 @@ const (
 	backOffMemory = time.Hour
 )
 
-var (
-	errPaused         = errors.New("the host is paused after a 429 or 503")
-	errEarlierFailure = errors.New("the last fetch failed, and the site is being left alone")
-)
+// ErrPaused is the Failure of an entry that could not be fetched because its host is paused.
+var ErrPaused = errors.New("the host is paused")
+
+var errEarlierFailure = errors.New("the last fetch failed, and the site is being left alone")
 
 // An Entry is what one fetch left known about an origin. It is immutable.
 type Entry struct {
@@ -99,8 +99,8 @@ func Failed(old *Entry, status int, header http.Header, err error) *Entry {
 }
 
 // postponed returns the entry that stands in for old, which may be nil, while it cannot be fetched.
-func postponed(old *Entry, until time.Time, why error) *Entry {
-	e := &Entry{Failure: why, Expires: until}
+func postponed(old *Entry, until time.Time, status int, why error) *Entry {
+	e := &Entry{Failure: why, Status: status, Expires: until}
 	if old != nil {
 		e.Good, e.backOff = old.Good, old.backOff
 	}

@@ -51,7 +51,7 @@ func (c *Cache) Get(ctx context.Context, origin Origin, guard fetch.Guard) (*Ent
 		case <-f.done:
 		}
 		// What a stricter guard refused may be open to this caller.
-		if !errors.Is(f.err, fetch.ErrInward) || guard >= f.guard {
+		if !errors.Is(f.err, fetch.ErrPrivateAddress) || guard >= f.guard {
 			return f.entry, f.err
 		}
 	}
@@ -165,7 +165,7 @@ func (c *Cache) refresh(ctx context.Context, origin Origin, old *Entry) (*Entry,
 func (c *Cache) withSlot(ctx context.Context, origin Origin, old *Entry, do func() (*Entry, error)) (*Entry, error) {
 	slot, err := c.fetchSlots.Acquire(ctx, c.config.PaceKey(origin), pace.Request{MaxWait: pace.Forever})
 	if full, ok := errors.AsType[*pace.TooSoonError](err); ok {
-		return postponed(old, full.RetryAt, full.Cause), nil
+		return postponed(old, full.RetryAt, 0, full.Cause), nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -176,8 +176,8 @@ func (c *Cache) withSlot(ctx context.Context, origin Origin, old *Entry, do func
 // fetch requests the origin's robots.txt, unless its host is paused.
 func (c *Cache) fetch(ctx context.Context, origin Origin, old *Entry) (*Entry, error) {
 	host := c.config.PaceKey(origin)
-	if until := c.config.Pacer.PausedUntil(host); !until.IsZero() {
-		return postponed(old, until, errPaused), nil
+	if until, status := c.config.Pacer.PausedUntil(host); !until.IsZero() {
+		return postponed(old, until, status, ErrPaused), nil
 	}
 	c.fetches.Add(1)
 	result, err := c.config.Client.Robots(ctx, origin.RobotsURL().String())
@@ -186,14 +186,14 @@ func (c *Cache) fetch(ctx context.Context, origin Origin, old *Entry) (*Entry, e
 		return answered(result, time.Now(), c.config.Agents), nil
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case len(result.Hops) == 0 && errors.Is(err, fetch.ErrInward):
+	case len(result.Hops) == 0 && errors.Is(err, fetch.ErrPrivateAddress):
 		// Caching this would let any site shut the crawler out of its own intranet.
 		return nil, err
 	}
 	c.failures.Add(1)
 	if retryAfter := fetch.RetryAfter(result.Header); retryAfter > 0 {
 		c.pauses.Add(1)
-		c.config.Pacer.Pause(ctx, host, retryAfter)
+		c.config.Pacer.Pause(ctx, host, retryAfter, result.Last().Status)
 	}
 	return Failed(old, result.Last().Status, result.Header, err), nil
 }

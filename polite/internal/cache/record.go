@@ -51,14 +51,14 @@ type recordGood struct {
 // A recordFailure is also the error of the Entry that is read from it.
 type recordFailure struct {
 	Text    string        `json:"text"`
-	Private bool          `json:"private,omitempty"` // It matches fetch.ErrInward.
+	Private bool          `json:"private,omitempty"` // It matches fetch.ErrPrivateAddress.
 	Status  int           `json:"status"`
 	BackOff time.Duration `json:"backOff"`
 	Pause   time.Duration `json:"pause,omitempty"`
 }
 
 func (f *recordFailure) Error() string        { return f.Text }
-func (f *recordFailure) Is(target error) bool { return f.Private && target == fetch.ErrInward }
+func (f *recordFailure) Is(target error) bool { return f.Private && target == fetch.ErrPrivateAddress }
 
 // encodeRecord also returns how long the record is of use.
 func encodeRecord(key string, e *Entry, now time.Time) (record []byte, ttl time.Duration) {
@@ -70,7 +70,7 @@ func encodeRecord(key string, e *Entry, now time.Time) (record []byte, ttl time.
 		ttl, body = max(ttl, maxStaleness-head.Good.Age), g.text.reader()
 	}
 	if e.Failure != nil {
-		head.Failure = &recordFailure{e.Failure.Error(), errors.Is(e.Failure, fetch.ErrInward), e.Status, e.backOff, max(e.PausedUntil.Sub(now), 0)}
+		head.Failure = &recordFailure{e.Failure.Error(), errors.Is(e.Failure, fetch.ErrPrivateAddress), e.Status, e.backOff, max(e.PausedUntil.Sub(now), 0)}
 	}
 	head.TTL = ttl.Truncate(time.Second) // A store need not count finely.
 

@@ -51,7 +51,7 @@ func describe(s *Entry) string {
 		text += fmt.Sprintf("; %d from %s, found %t, guard %d, %v old: %q", g.Source.Status, g.Source.URL, g.Found(), g.Guard, sampleTime.Sub(g.Fetched), &body)
 	}
 	if s.Failure != nil {
-		text += fmt.Sprintf("; %d %q, private %t, back-off %v, paused %t", s.Status, s.Failure, errors.Is(s.Failure, fetch.ErrInward), s.backOff, s.PausedUntil.After(sampleTime))
+		text += fmt.Sprintf("; %d %q, private %t, back-off %v, paused %t", s.Status, s.Failure, errors.Is(s.Failure, fetch.ErrPrivateAddress), s.backOff, s.PausedUntil.After(sampleTime))
 	}
 	return text
 }

@@ -63,7 +63,7 @@ func (c *Cache) refreshShared(ctx context.Context, f *flight, known *Entry) (*En
 			}
 		}
 		e, err := c.fetch(ctx, f.origin, known)
-		if err == nil && e.Failure != errPaused && c.isWanted(f) {
+		if err == nil && e.Failure != ErrPaused && c.isWanted(f) {
 			// This replaces no record that the worker has not seen, such as a good copy.
 			// If it fails, another worker pays with a fetch.
 			value, ttl := encodeRecord(c.config.Store.FullKey(key), e, time.Now())

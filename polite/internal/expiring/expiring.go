@@ -3,10 +3,10 @@
 package expiring
 
 import (
-	"container/heap"
 	"strings"
 
 	"github.com/robots/robots/polite/internal/clock"
+	"github.com/robots/robots/polite/internal/timeheap"
 )
 
 // DefaultLimit is the Limit of a new Map.
@@ -18,7 +18,7 @@ type Map[V any] struct {
 	Spare int // how many entries it keeps even if they have expired
 
 	byKey    map[string]*Entry[V]
-	byExpiry expiryHeap[V]
+	byExpiry timeheap.Heap[*Entry[V]]
 }
 
 // An Entry is a key and its value. A new one has already expired.
@@ -26,8 +26,7 @@ type Entry[V any] struct {
 	Key   string
 	Value V
 
-	expires clock.Time
-	index   int // in byExpiry
+	expiry timeheap.Item[*Entry[V]]
 }
 
 // New returns an empty Map.
@@ -47,54 +46,27 @@ func (m *Map[V]) GetOrAdd(key string, now clock.Time) *Entry[V] {
 		return e
 	}
 	for m.Len() >= min(max(m.Spare, 1), m.Limit) && m.FirstExpiry() <= now {
-		m.Delete(m.byExpiry[0].Key)
+		m.Delete(m.byExpiry.First().Value.Key)
 	}
 	if m.Len() >= m.Limit {
 		return nil
 	}
 	e := &Entry[V]{Key: strings.Clone(key)} // The key may be part of a long URL.
-	m.byKey[e.Key] = e
-	heap.Push(&m.byExpiry, e)
+	m.byKey[e.Key], e.expiry.Value = e, e
+	m.SetExpiry(e, 0)
 	return e
 }
 
-// FirstExpiry returns the earliest expiry in m, which must not be empty.
-func (m *Map[V]) FirstExpiry() clock.Time { return m.byExpiry[0].expires }
+// FirstExpiry returns the earliest expiry in m, or Never if it is empty.
+func (m *Map[V]) FirstExpiry() clock.Time { return m.byExpiry.FirstAt() }
 
 // SetExpiry says from when e may be dropped.
-func (m *Map[V]) SetExpiry(e *Entry[V], expires clock.Time) {
-	if e.expires != expires {
-		e.expires = expires
-		heap.Fix(&m.byExpiry, e.index)
-	}
-}
+func (m *Map[V]) SetExpiry(e *Entry[V], expires clock.Time) { m.byExpiry.Set(&e.expiry, expires) }
 
 // Delete removes the entry for key, if there is one.
 func (m *Map[V]) Delete(key string) {
 	if e := m.byKey[key]; e != nil {
-		heap.Remove(&m.byExpiry, e.index)
+		m.byExpiry.Remove(&e.expiry)
 		delete(m.byKey, key)
 	}
-}
-
-type expiryHeap[V any] []*Entry[V]
-
-func (h expiryHeap[V]) Len() int           { return len(h) }
-func (h expiryHeap[V]) Less(i, j int) bool { return h[i].expires < h[j].expires }
-
-func (h expiryHeap[V]) Swap(i, j int) {
-	h[i], h[j] = h[j], h[i]
-	h[i].index, h[j].index = i, j
-}
-
-func (h *expiryHeap[V]) Push(x any) {
-	e := x.(*Entry[V])
-	e.index, *h = len(*h), append(*h, e)
-}
-
-func (h *expiryHeap[V]) Pop() any {
-	last := len(*h) - 1
-	e := (*h)[last]
-	(*h)[last], *h = nil, (*h)[:last]
-	return e
 }

@@ -42,8 +42,21 @@ type Request struct {
 // A TooSoonError says that the turn is further off than the caller will wait.
 type TooSoonError struct {
 	RetryAt time.Time
+	Reason  Reason
+	Status  int   // of the response that paused the host
 	Cause   error // nil unless the store has failed, or there are too many hosts
 }
+
+// A Reason says what a turn is waiting for. Package polite documents each as an error's code.
+type Reason string
+
+const (
+	Delayed      Reason = "delay"
+	Paused       Reason = "paused"
+	Busy         Reason = "busy"
+	StoreFailed  Reason = "store"
+	TooManyHosts Reason = "too_many_hosts"
+)
 
 func (e *TooSoonError) Error() string { return "too soon" }
 
@@ -136,7 +149,7 @@ func (p *Pacer) try(key string, t *ticket, terms Terms, isCurrent bool) (slot *S
 	t.Terms, t.isStale = terms, !isCurrent
 	if t.host == nil {
 		if t.host = p.open(now, key); t.host == nil {
-			return nil, 0, &TooSoonError{p.clock.ToTime(min(p.hosts.FirstExpiry(), now.Add(time.Minute))), errTooManyHosts}
+			return nil, 0, &TooSoonError{RetryAt: p.clock.ToTime(min(p.hosts.FirstExpiry(), now.Add(time.Minute))), Reason: TooManyHosts, Cause: errTooManyHosts}
 		}
 		if front := t.host.Value.front(); front != nil && front.Terms != terms {
 			front.wake() // The file may have changed while it slept.
@@ -158,7 +171,7 @@ func (p *Pacer) try(key string, t *ticket, terms Terms, isCurrent bool) (slot *S
 func (p *Pacer) advance(now clock.Time, t *ticket) (wakeAt clock.Time, err error) {
 	h := &t.host.Value
 	if t.Terms.Pause > 0 { // There may have been no room for the host when the pause began.
-		h.Pause(now.Add(t.Terms.Pause))
+		h.Pause(now.Add(t.Terms.Pause), t.Terms.Status)
 	}
 	turn, slotAt, isFront := h.estimate(now, t), h.slotAt(now, t, p.slots), h.front() == t
 	t.ahead = 0
@@ -218,15 +231,17 @@ func (p *Pacer) grant(now clock.Time, t *ticket) {
 
 func (p *Pacer) refuse(now clock.Time, t *ticket, turn clock.Time) error {
 	h := &t.host.Value
+	err := &TooSoonError{Reason: Delayed}
 	if turn = h.givePriority(now, t, turn); turn == now {
-		turn = now.Add(unknownWait)
+		turn, err.Reason = now.Add(unknownWait), Busy
 	}
-	err := &TooSoonError{RetryAt: p.clock.ToTime(turn)}
-	if t.needsStore() {
-		err.Cause = h.storeErr
-	}
-	if h.asking == t && err.Cause == nil {
-		err.Cause = store.ErrTimeout
+	switch err.RetryAt = p.clock.ToTime(turn); {
+	case h.PausedUntil > now:
+		err.Reason, err.Status = Paused, int(h.PauseStatus)
+	case t.needsStore() && h.storeErr != nil:
+		err.Reason, err.Cause = StoreFailed, h.storeErr
+	case h.asking == t:
+		err.Reason, err.Cause = StoreFailed, store.ErrTimeout
 	}
 	return err
 }

@@ -65,14 +65,14 @@ func TestVersion1WithALongQueue(t *testing.T) {
 // The format is stored, so its bytes are spelt out here.
 const version2Sample = "706163652032" + "0a" +
 	"0000000000000001" + "0000000000000002" + "0000000000000003" + "0000000000000004" + "0000000000000005" + "00000006" + "00000007" +
-	"0000000000000008" + "0000000000000009" + "000000000000000a" + "000000000000000b" + "0000000c" +
-	"000000000000000d" + "000000000000000e" + "000000000000000f" + "0000000000000010" + "47212d7e"
+	"0000000000000008" + "0000000000000009" + "000000000000000a" + "000000000000000b" + "0000000c" + "000001ad" +
+	"000000000000000d" + "000000000000000e" + "000000000000000f" + "0000000000000010" + "b4be42c1"
 
 func TestVersion2Sample(t *testing.T) {
 	want := Shared{
 		State: State{
 			Sent: 1, Finished: 2, Waited: 3, Delay: 4, Longest: 5, Origin: 6, Hops: 7,
-			PausedUntil: 8, BackOff: 9, Interval: 10, Refused: 11, RefusedURL: 12,
+			PausedUntil: 8, BackOff: 9, Interval: 10, Refused: 11, RefusedURL: 12, PauseStatus: 429,
 		},
 		Lease: Lease{Holder: 13, Until: 14},
 		Queue: []Waiter{{Worker: 15, Due: 16}},

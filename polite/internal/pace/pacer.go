@@ -81,28 +81,28 @@ func (p *Pacer) NextTurn(key string, terms Terms) time.Time {
 	return p.clock.ToTime(turn)
 }
 
-// Pause holds back the host's requests for d.
-func (p *Pacer) Pause(ctx context.Context, key string, d time.Duration) {
+// Pause holds back the host's requests for d, because of a response with the given status.
+func (p *Pacer) Pause(ctx context.Context, key string, d time.Duration, status int) {
 	p.change(key, promptly(ctx), func(now clock.Time, h *host) (publish bool) {
-		h.Pause(now.Add(d))
-		h.unpublished.pausedUntil = h.PausedUntil
+		h.Pause(now.Add(d), status)
+		h.unpublished.isPaused = true
 		h.wakeImpatient(h.PausedUntil)
 		return true
 	})
 }
 
-// PausedUntil returns the end of the host's pause, or the zero time if it has none.
-// It asks the store first.
-func (p *Pacer) PausedUntil(key string) time.Time {
+// PausedUntil returns the end of the host's pause and the status that began it, or the
+// zero time if it has none. It asks the store first.
+func (p *Pacer) PausedUntil(key string) (end time.Time, status int) {
 	if p.store != nil {
 		p.change(key, store.Timeout+store.Prompt, func(clock.Time, *host) bool { return true })
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if e := p.hosts.Get(key); e != nil && e.Value.PausedUntil > p.clock.Now() {
-		return p.clock.ToTime(e.Value.PausedUntil)
+		return p.clock.ToTime(e.Value.PausedUntil), int(e.Value.PauseStatus)
 	}
-	return time.Time{}
+	return time.Time{}, 0
 }
 
 // change applies do to a host, unless there is no room for it. If do asks to publish

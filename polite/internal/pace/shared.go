@@ -66,7 +66,8 @@ func (s *Shared) Take(now clock.Time, worker Worker, kind Kind, t Terms) clock.T
 		turn = max(finished.Next(kind, t), now.Add(store.PollAfter(now.Sub(s.Sent))))
 	}
 	// A site that has asked for weeks may think better of it, so workers ask again each day.
-	turn = min(turn, now.Add(fetch.MaxLifetime))
+	// The extra minute tells them that the turn is over a day off.
+	turn = min(turn, now.Add(fetch.MaxLifetime+time.Minute))
 	if kind == Page || kind == Wait {
 		turn = s.enqueue(now, worker, turn, s.spacing(t))
 	}

@@ -47,7 +47,7 @@ func TestTake(t *testing.T) {
 		{"Wait", Shared{}, Wait, slow, now, false, nil},
 		{"too soon", Shared{State: finished}, Page, slow, at(6), false, []Waiter{{us, at(6)}}},
 		{"Wait is queued too", Shared{State: finished}, Wait, slow, at(6), false, []Waiter{{us, at(6)}}},
-		{"years are asked about daily", Shared{State: finished}, Page, Terms{Delay: 900 * day}, at(86400), false, []Waiter{{us, at(86400)}}},
+		{"years are asked about daily", Shared{State: finished}, Page, Terms{Delay: 900 * day}, at(86460), false, []Waiter{{us, at(86460)}}},
 		{"a pause with no delay needs no queue", Shared{State: State{PausedUntil: at(9)}}, Page, free, at(9), false, nil},
 		{"a lease may end at any moment", leased, Page, slow, at(10), false, []Waiter{{us, at(10)}}},
 		{"a hop polls it", leased, Hop, slow, at(0.105), false, nil},

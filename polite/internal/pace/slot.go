@@ -32,7 +32,7 @@ func (s *Slot) Observe(ctx context.Context, status int, retryAfter time.Duration
 			h.unpublished.add(r)
 		}
 		if IsRefusal(status) {
-			h.unpublished.pausedUntil = h.PausedUntil
+			h.unpublished.isPaused = true
 			h.wakeImpatient(h.PausedUntil)
 		}
 		return true

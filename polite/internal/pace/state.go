@@ -61,6 +61,7 @@ type Terms struct {
 	MinDelay time.Duration
 	Longest  time.Duration // the most that either delay is at any time of day
 	Pause    time.Duration // what is left of a Retry-After on the robots.txt itself
+	Status   int           // of the response that had that Retry-After
 }
 
 // Spacing returns the least time between two requests with these terms.
@@ -85,6 +86,7 @@ type State struct {
 	Interval    time.Duration // the time between starts that refusals have taught
 	Refused     clock.Time    // when a 429 or a 503 last counted
 	RefusedURL  uint32        // a hash of its URL, until a success
+	PauseStatus int32         // of the response that set PausedUntil; 0 if it is not known
 }
 
 // Next returns the earliest time for a turn, if no request is in flight.
@@ -146,8 +148,12 @@ func (s *State) Start(now clock.Time, kind Kind, t Terms) {
 // Finish records that a byte of a response was read, or that a request failed.
 func (s *State) Finish(at clock.Time) { s.Finished = max(s.Finished, at) }
 
-// Pause holds back every request until end.
-func (s *State) Pause(end clock.Time) { s.PausedUntil = max(s.PausedUntil, end) }
+// Pause holds back every request until end, because of a response with the given status.
+func (s *State) Pause(end clock.Time, status int) {
+	if end > s.PausedUntil {
+		s.PausedUntil, s.PauseStatus = end, int32(status)
+	}
+}
 
 // A Response is what a request's headers say about pacing.
 type Response struct {
@@ -176,9 +182,9 @@ func (s *State) Observe(r Response) {
 		s.slowDown(r)
 	}
 	if r.RetryAfter > 0 {
-		s.Pause(r.At.Add(r.RetryAfter))
+		s.Pause(r.At.Add(r.RetryAfter), r.Status)
 	} else {
-		s.Pause(r.At.Add(max(s.BackOff, minPause)))
+		s.Pause(r.At.Add(max(s.BackOff, minPause)), r.Status)
 	}
 }
 

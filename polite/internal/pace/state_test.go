@@ -108,9 +108,9 @@ func TestFinishAndPauseNeverGoBack(t *testing.T) {
 	var s State
 	for _, seconds := range []float64{1, 3, 2} {
 		s.Finish(at(seconds))
-		s.Pause(at(seconds))
+		s.Pause(at(seconds), int(seconds))
 	}
-	wantState(t, "after 1, 3 and 2", s, State{Finished: at(3), PausedUntil: at(3)})
+	wantState(t, "after 1, 3 and 2", s, State{Finished: at(3), PausedUntil: at(3), PauseStatus: 3})
 }
 
 func TestObserve(t *testing.T) {
@@ -147,7 +147,9 @@ func TestObserve(t *testing.T) {
 		{"a tiny interval is dropped", before(0, 10*ms), Response{Sent: fresh, Status: 200}, State{Refused: at(5)}},
 		{"a success that was in flight", before(4*second, second), Response{Sent: inFlight, Status: 200}, before(4*second, second)},
 	} {
-		test.response.At = at(10)
+		if test.response.At = at(10); test.want.PausedUntil != 0 {
+			test.want.PauseStatus = int32(test.response.Status)
+		}
 		test.state.Observe(test.response)
 		wantState(t, test.name, test.state, test.want)
 	}

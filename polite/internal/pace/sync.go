@@ -50,8 +50,9 @@ type sharing struct {
 // changes are what this process knows and the store does not yet. Publishing them
 // twice does no harm, which matters because a call that times out may have worked.
 type changes struct {
-	responses             []Response
-	finished, pausedUntil clock.Time
+	responses []Response
+	finished  clock.Time
+	isPaused  bool
 }
 
 func (c *changes) add(responses ...Response) {
@@ -110,6 +111,8 @@ func (p *Pacer) scheduleSync(now clock.Time, e *entry) {
 // A job is the input of one sync, copied so that it can be used without the lock.
 type job struct {
 	changes
+	pausedUntil  clock.Time // 0 unless it is among the changes
+	pauseStatus  int
 	hasLease     bool
 	readVersion1 bool
 	lastRead     store.Reading
@@ -125,6 +128,9 @@ func (h *host) hasLease() bool { return h.exclusive && h.inFlight > 0 }
 
 func (h *host) startSync(now clock.Time) *job {
 	j := &job{changes: h.unpublished, hasLease: h.hasLease(), readVersion1: h.readVersion1, recovered: h.recovered, synced: h.synced}
+	if j.isPaused {
+		j.pausedUntil, j.pauseStatus = h.PausedUntil, int(h.PauseStatus)
+	}
 	if h.storeErr != nil {
 		j.recovered = now // This counts only if the sync succeeds.
 	}
@@ -141,6 +147,7 @@ func (h *host) startSync(now clock.Time) *job {
 type result struct {
 	turn              clock.Time // 0 unless the ticket was told to wait
 	pausedUntil       clock.Time
+	pauseStatus       int
 	interval, backOff time.Duration
 	lastRead          store.Reading
 }
@@ -152,7 +159,7 @@ func (p *Pacer) sync(e *entry, j *job) {
 	now, h := p.clock.Now(), &e.Value
 	h.isSyncing, h.lastRead = false, r.lastRead
 	if r.pausedUntil > max(now, h.PausedUntil) {
-		h.Pause(r.pausedUntil)
+		h.Pause(r.pausedUntil, r.pauseStatus)
 		h.wakeImpatient(h.PausedUntil)
 	}
 	if err != nil {
@@ -202,10 +209,11 @@ func (p *Pacer) noteFailure(now clock.Time, h *host, j *job, err error) {
 	h.retryAt = now.Add(min(max(now.Sub(h.downSince)/4, minRetry), maxRetry))
 
 	later := h.unpublished
-	h.unpublished = changes{j.responses, max(j.finished, later.finished), max(j.pausedUntil, later.pausedUntil)}
+	h.unpublished = changes{j.responses, max(j.finished, later.finished), j.isPaused || later.isPaused}
 	h.unpublished.add(later.responses...)
 	// It tries again for as long as the other workers could be waiting, or should be.
-	if h.syncAt == 0 && (h.hasLease() || now < max(h.unpublished.pausedUntil, h.unpublished.finished.Add(store.LeaseTerm))) {
+	owesPause := h.unpublished.isPaused && now < h.PausedUntil
+	if h.syncAt == 0 && (h.hasLease() || owesPause || now < h.unpublished.finished.Add(store.LeaseTerm)) {
 		h.syncAt = h.retryAt
 	}
 }
@@ -266,7 +274,7 @@ func (p *Pacer) apply(j *job, shared *Shared, read store.Reading) (r result, ttl
 		response.Sent, response.At = shift(response.Sent, least), shift(response.At, most)
 		shared.Observe(response)
 	}
-	shared.Pause(shift(j.pausedUntil, most))
+	shared.Pause(shift(j.pausedUntil, most), j.pauseStatus)
 	shared.Finish(shift(j.finished, most))
 	shared.Renew(now, p.worker, j.hasLease)
 	if j.ticket != nil {
@@ -278,6 +286,7 @@ func (p *Pacer) apply(j *job, shared *Shared, read store.Reading) (r result, ttl
 			r.turn = turn - least
 		}
 	}
-	r.pausedUntil, r.interval, r.backOff = shift(shared.PausedUntil, -least), shared.Interval, shared.BackOff
+	r.pausedUntil, r.pauseStatus = shift(shared.PausedUntil, -least), int(shared.PauseStatus)
+	r.interval, r.backOff = shared.Interval, shared.BackOff
 	return r, min(shared.Expires().Sub(now), maxTTL)
 }

@@ -1,0 +1,42 @@
+package fetch
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// urlParts splits a reference into its scheme and host, its path, its query and its fragment.
+var urlParts = regexp.MustCompile(`(?s)^((?:[^:/?#]+:)?//[^/?#]*)?([^?#]*)([^#]*)(.*)$`)
+
+const (
+	// Spaces, controls and bytes beyond ASCII are unsafe everywhere. Package url would
+	// send an unsafe byte in a query as it is. With one in a path, it would undo the
+	// path's other escapes, such as %2F, and it refuses a % that starts no escape.
+	unsafeInPath  = "\"<>`{}^|\\%"
+	unsafeInQuery = `"<>'`
+)
+
+// Escape percent-encodes a URL or a relative reference as a browser would, and leaves its host alone.
+func Escape(ref string) string {
+	if escape(ref, unsafeInPath+unsafeInQuery) == ref {
+		return ref
+	}
+	part := urlParts.FindStringSubmatch(ref)
+	return part[1] + escape(part[2], unsafeInPath) + escape(part[3], unsafeInQuery) + escape(part[4], unsafeInPath)
+}
+
+func escape(text, unsafe string) string {
+	var escaped []byte
+	start := 0
+	for i := range len(text) {
+		if c := text[i]; c <= ' ' || c > '~' || strings.IndexByte(unsafe, c) >= 0 && !startsWithEscape(text[i:]) {
+			escaped, start = fmt.Appendf(escaped, "%s%%%02X", text[start:i], c), i+1
+		}
+	}
+	return string(escaped) + text[start:]
+}
+
+func startsWithEscape(text string) bool {
+	return len(text) >= 3 && text[0] == '%' && strings.Trim(text[1:3], "0123456789abcdefABCDEF") == ""
+}

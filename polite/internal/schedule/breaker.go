@@ -1,0 +1,100 @@
+package schedule
+
+import (
+	"sync"
+	"time"
+)
+
+const (
+	// openAfter is how many different URLs of a site must fail in a row to open its breaker.
+	openAfter = 5
+
+	// The time between probes doubles from a second up to maxRest.
+	maxRest = time.Minute
+
+	// A site is given up on once it has failed for maxOutage, and has failed minProbes
+	// probes. One that has only some broken pages rarely fails so many in a row.
+	maxOutage = 30 * time.Minute
+	minProbes = 12
+
+	// downFor is how long a site that has failed every probe is not asked again.
+	downFor = time.Hour
+)
+
+// Breakers has a circuit breaker for each site whose last request failed. While one is
+// open, one request at a time probes the site, and the first success closes it. The
+// zero value is ready, and safe for concurrent use.
+type Breakers struct {
+	mu    sync.Mutex
+	sites map[string]*breaker
+}
+
+type breaker struct {
+	failures int // of different URLs in a row
+	probes   int // since it opened
+	opened   time.Time
+	until    time.Time // when the next probe may go
+	cause    error     // This is set once the site is given up on.
+}
+
+func (b *breaker) rest(atLeastUntil time.Time) {
+	b.until = time.Now().Add(max(min(time.Second<<min(b.probes, 30), maxRest), time.Until(atLeastUntil)))
+}
+
+// Check returns the time until which the site's requests must wait, which may have passed.
+// If the site has been given up on, it also returns the last failure.
+func (bs *Breakers) Check(site string) (until time.Time, down error) {
+	bs.mu.Lock()
+	defer bs.mu.Unlock()
+	b := bs.sites[site]
+	if b == nil {
+		return time.Time{}, nil
+	}
+	if b.cause != nil && time.Now().Before(b.until) {
+		return b.until, b.cause
+	}
+	return b.until, nil
+}
+
+// Send records that a request is going out, and reports whether it is a probe.
+func (bs *Breakers) Send(site string) (isProbe bool) {
+	bs.mu.Lock()
+	defer bs.mu.Unlock()
+	b := bs.sites[site]
+	if b == nil || b.failures < openAfter {
+		return false
+	}
+	b.probes, b.cause = b.probes+1, nil
+	b.rest(time.Time{})
+	return true
+}
+
+// Fail records a failure, after which the site's pace allows no request before nextTurn.
+// The caller leaves out a retry that is no probe, since one broken page says nothing new of its site.
+func (bs *Breakers) Fail(site string, cause error, nextTurn time.Time) {
+	bs.mu.Lock()
+	defer bs.mu.Unlock()
+	if bs.sites == nil {
+		bs.sites = map[string]*breaker{}
+	}
+	b := bs.sites[site]
+	if b == nil {
+		b = new(breaker)
+		bs.sites[site] = b
+	}
+	if b.failures++; b.failures == openAfter {
+		b.opened = time.Now()
+	}
+	if b.probes >= minProbes && time.Since(b.opened) >= maxOutage {
+		b.until, b.cause = time.Now().Add(downFor), cause
+	} else if b.failures >= openAfter {
+		b.rest(nextTurn)
+	}
+}
+
+// Succeed closes the site's breaker.
+func (bs *Breakers) Succeed(site string) {
+	bs.mu.Lock()
+	defer bs.mu.Unlock()
+	delete(bs.sites, site)
+}

@@ -1,0 +1,190 @@
+package polite
+
+// One try at one of a Queue's URLs, and what becomes of the URL afterwards.
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/robots/robots/internal/fetch"
+	"github.com/robots/robots/polite/internal/pace"
+	"github.com/robots/robots/polite/internal/schedule"
+)
+
+const (
+	maxQueueHops = 10
+
+	// A Queue waits for a turn that is up to maxQueueWait off. A pause is cut to a day,
+	// so one that has more than maxQueuePause left is taken to be longer.
+	maxQueueWait  = 24 * time.Hour
+	maxQueuePause = 23 * time.Hour
+)
+
+// retryWaits are the least times from a URL's failures to its next tries.
+var retryWaits = [...]time.Duration{time.Second, 5 * time.Second, 25 * time.Second, 125 * time.Second}
+
+var (
+	retryStatuses    = []int{http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout}
+	redirectStatuses = []int{http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect}
+)
+
+type attempt struct {
+	*schedule.Attempt
+	queue  *Queue
+	run    context.Context // Run's
+	report func(*url.URL, *http.Response, error)
+
+	site, key string // the URL's origin, and the key of its pace
+}
+
+func noWait(context.Context) time.Duration { return -1 }
+
+func (a *attempt) fetch(ctx context.Context) {
+	t := a.queue.Transport
+	req := fetch.NewGet(fetch.WithGuard(ctx, a.Guard), a.URL)
+	to, needsRules, err := t.screen(req)
+	if err != nil {
+		a.finish(nil, err)
+		return
+	}
+	a.site, a.key = to.origin.String(), t.paceKey(to.url, to.origin)
+	if until, down := a.queue.breakers.Check(a.site); down != nil {
+		a.finish(nil, a.giveUp(down, until))
+		return
+	} else if wait := time.Until(until); wait > 0 && wait <= maxQueuePause { // The pacer refuses a longer one.
+		a.Requeue(a.key, until)
+		return
+	}
+	var slot *pace.Slot
+	if needsRules {
+		if slot, err = t.awaitTurn(req.Context(), to, a.key, pace.Page, noWait); err != nil {
+			a.putOff(err)
+			return
+		}
+	}
+	isProbe := a.queue.breakers.Send(a.site)
+	a.Unblock()
+	if user := req.URL.User; user != nil { // An http.Client does the same.
+		password, _ := user.Password()
+		req.SetBasicAuth(user.Username(), password)
+	}
+	var resp *http.Response
+	if s := (sender{t, t.Timeout, noWait}); needsRules {
+		resp, err = s.sendPage(req, slot, a.key, maxHopsInATurn) // A hop will wait for a turn of its own.
+	} else {
+		resp, err = s.sendRobotsTxt(req, a.key)
+	}
+	a.settle(resp, err, isProbe)
+}
+
+// giveUp returns the error for a URL whose site, or the Store, has failed for too long.
+func (a *attempt) giveUp(last error, retryAt time.Time) error {
+	if refusal, ok := last.(*Error); ok {
+		return tooSoon(a.URL, &pace.TooSoonError{RetryAt: retryAt, Reason: pace.StoreFailed, Cause: refusal.Cause})
+	}
+	return fmt.Errorf("polite: %s: %w: %w", a.site, ErrSiteDown, last)
+}
+
+// putOff is for a URL that got no turn.
+func (a *attempt) putOff(err error) {
+	refusal, ok := err.(*Error)
+	if !ok || refusal.Kind == ErrDisallowed {
+		a.finish(nil, err)
+		return
+	}
+	wait, reason := time.Until(refusal.RetryAt), pace.Reason(refusal.Code)
+	switch {
+	case wait > maxQueueWait || refusal.Status != 0 && wait > maxQueuePause:
+		refusal.Kind = ErrTooSoon
+		a.finish(nil, refusal)
+	case reason == pace.StoreFailed: // The breaker keeps an outage from lasting for ever.
+		a.queue.breakers.Send(a.site)
+		a.queue.breakers.Fail(a.site, err, refusal.RetryAt)
+		a.WaitForHost(refusal.RetryAt)
+	case refusal.Kind == ErrTooSoon:
+		a.WaitForHost(refusal.RetryAt)
+	case reason == pace.Paused: // Its robots.txt has not been asked for, so this was no try.
+		a.Requeue(a.key, refusal.RetryAt)
+	default:
+		a.retry(nil, err, refusal.RetryAt)
+	}
+}
+
+// settle is for a URL that was requested.
+func (a *attempt) settle(resp *http.Response, err error, isProbe bool) {
+	if _, isRefusal := err.(*Error); isRefusal || a.run.Err() != nil {
+		a.finish(resp, err)
+		return
+	}
+	failure := err
+	if err == nil && slices.Contains(retryStatuses, resp.StatusCode) {
+		failure = fmt.Errorf("status %d", resp.StatusCode)
+	}
+	if failure != nil {
+		if isProbe || a.Failures == 0 {
+			a.queue.breakers.Fail(a.site, failure, a.queue.Transport.Peek(a.URL).Turn)
+		}
+		a.retry(resp, err, time.Time{})
+		return
+	}
+	a.queue.breakers.Succeed(a.site)
+	if slices.Contains(redirectStatuses, resp.StatusCode) && resp.Header.Get("Location") != "" {
+		a.redirect(resp)
+	} else {
+		a.finish(resp, nil)
+	}
+}
+
+// retry reports a failure if it was the URL's last try. Otherwise the next is at retryAt, or else after a back-off.
+func (a *attempt) retry(resp *http.Response, err error, retryAt time.Time) {
+	if int(a.Failures) == len(retryWaits) {
+		a.finish(resp, err)
+		return
+	}
+	if resp != nil {
+		fetch.Discard(resp)
+	}
+	if retryAt.IsZero() {
+		retryAt = time.Now().Add(retryWaits[a.Failures])
+	}
+	a.Failures++
+	a.Requeue(a.key, retryAt)
+}
+
+func (a *attempt) redirect(resp *http.Response) {
+	fetch.Discard(resp)
+	next, err := fetch.Resolve(a.URL, resp.Header.Get("Location"))
+	if err != nil {
+		a.finish(nil, disallowedBecause(a.URL, fmt.Errorf("it redirects to an unusable URL: %w", err)))
+		return
+	} else if a.Hops == maxQueueHops {
+		a.finish(nil, fmt.Errorf("polite: stopped after %d redirects", maxQueueHops))
+		return
+	}
+	if next.Scheme == a.URL.Scheme && next.Host == a.URL.Host {
+		next.User = a.URL.User
+	}
+	t := a.queue.Transport
+	hop := requestFor(context.Background(), next)
+	hop.Response = resp
+	a.Guard, _ = t.client.Inspect(hop) // If the guard refuses the hop, its own attempt says so.
+	a.URL, a.Hops, a.Failures = next, a.Hops+1, 0
+	a.Requeue(t.paceKeyOf(next), time.Now())
+}
+
+// finish reports the URL, unless Run is ending. The URL then stays in the queue.
+func (a *attempt) finish(resp *http.Response, err error) {
+	if resp != nil {
+		defer resp.Body.Close()
+	}
+	if a.run.Err() != nil {
+		a.WaitForHost(time.Now())
+		return
+	}
+	a.Unblock()
+	a.report(a.Added, resp, a.queue.Transport.counters.note(err))
+}
