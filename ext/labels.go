@@ -47,6 +47,31 @@ func Labels(key string) []string {
 	return nil
 }
 
+// impliedRefusals has the other uses that a no under some label refuses. All but the
+// first are from draft-ietf-aipref-vocab-01 to -04, and sites still carry them.
+var impliedRefusals = map[string][]string{
+	AIUse:         {AIInput},
+	"train-genai": {Training},
+	"ai-output":   {AIUse, AIInput},
+	"ai":          {Training, AIUse, AIInput},
+	"bots":        {Training, AIUse, AIInput},
+	"all":         {Training, AIUse, AIInput},
+}
+
+// Successors returns the labels that took the place of an older draft's, such as
+// "train-genai", as the record with this key spells them. For any other label it returns nil.
+func Successors(key, label string) (labels []string) {
+	if label = useOf(label); label == AIUse {
+		return nil
+	}
+	for _, current := range Labels(key) {
+		if slices.Contains(impliedRefusals[label], useOf(current)) {
+			labels = append(labels, current)
+		}
+	}
+	return labels
+}
+
 // useOf returns the one spelling of a label.
 func useOf(label string) string {
 	switch label = ascii.ToLower(label); label {

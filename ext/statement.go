@@ -1,5 +1,7 @@
 package ext
 
+import "slices"
+
 // The uses that the drafts name. Any other label can be asked about too.
 const (
 	Training = "train-ai" // training a model; "ai-train" and "training" are the same use
@@ -40,9 +42,9 @@ type Statement struct {
 }
 
 // About returns the answer that s gives about a use. A no to [AIUse] is a no to
-// [AIInput] too.
+// [AIInput] too, and a no under an older draft's label is a no to its [Successors].
 func (s Statement) About(use string) Answer {
-	if use = useOf(use); use == s.Use || use == AIInput && s.Use == AIUse && s.Answer == No {
+	if use = useOf(use); use == s.Use || s.Answer == No && slices.Contains(impliedRefusals[s.Use], use) {
 		return s.Answer
 	}
 	return NotStated

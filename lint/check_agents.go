@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/crawlers"
+	"github.com/robots/robots/internal/mistyped"
 	"github.com/robots/robots/lint/internal/analysis"
 )
 
@@ -52,7 +53,7 @@ const quotes = `"'“”‘’<[`
 
 // checkSpelling reports a near miss of a known crawler, unless the file has the right name too.
 func (c *checker) checkSpelling(d robots.Directive, name string) {
-	meant, ok := crawlers.Mistyped(name)
+	meant, ok := mistyped.Crawler(name)
 	if !ok || c.outline.Named(meant.Token) != nil {
 		return
 	}
@@ -63,7 +64,7 @@ func (c *checker) checkSpelling(d robots.Directive, name string) {
 		return // "Yandex Bot" names Yandex, to which YandexBot answers.
 	}
 	loses, now := "", c.outline.Lookup(meant.Agents()...)
-	obeysEveryone := now == c.outline.Everyone() && !meant.Ignores(now.Name)
+	obeysEveryone := now == c.outline.Everyone() && !meant.Has(crawlers.IgnoresEveryone)
 	if obeysEveryone && c.hasDisallow(now.Policy) && isLetIn(c.outline.Lookup(name).Policy) {
 		loses = " It would then obey this group, and no longer the rules for *"
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/robots/robots/internal/crawlers"
+	"github.com/robots/robots/crawlers"
 )
 
 var update = flag.Bool("update", false, "rewrite the table of codes in docs/lint.md")

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/internal/crawlers"
 	"github.com/robots/robots/lint/internal/analysis"
 )
 

@@ -19,6 +19,28 @@ func (c *checker) checkExtension(d robots.Directive) {
 		c.report(d, Error, Noindex, "Google and Bing ignore Noindex in robots.txt; use a robots meta tag or an X-Robots-Tag header, on a page that may be crawled")
 	} else if err := ext.Check(d.Key, d.Value); !c.checkLabels(d) && err != nil {
 		c.report(d, Error, BadValue, "crawlers may skip this value: %v", err)
+	} else {
+		c.checkOldLabels(d)
+	}
+}
+
+var labelAndValue = regexp.MustCompile(`([\s,;]|^)([\w-]+)=(\w+)`)
+
+// checkOldLabels reports the first label that only an older draft has.
+func (c *checker) checkOldLabels(d robots.Directive) {
+	for _, part := range labelAndValue.FindAllStringSubmatch(d.Value, -1) {
+		current := ext.Successors(d.Key, part[2])
+		if current == nil {
+			continue
+		}
+		replacement := strings.Join(current, "="+part[3]+", ") + "=" + part[3]
+		f := c.report(d, Warning, BadValue, "%s is a label of an older draft, which crawlers may skip; write %s", quote(part[2]), quote(replacement))
+		// Of a repeated label the last counts, so a second one could turn the owner's answer.
+		if !slices.ContainsFunc(current, func(label string) bool { return strings.Contains(d.Value, label) }) {
+			_, comment := cutComment(d.Text)
+			f.Fix = record(d.Key, strings.Replace(d.Value, part[0], part[1]+replacement, 1), comment)
+		}
+		return
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/crawlers"
+	"github.com/robots/robots/crawlers"
 )
 
 func TestApply(t *testing.T) {

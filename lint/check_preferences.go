@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/ext"
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/crawlers"
 	"github.com/robots/robots/lint/internal/analysis"
 )
 

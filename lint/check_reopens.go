@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/crawlers"
 	"github.com/robots/robots/lint/internal/analysis"
 )
 

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/internal/crawlers"
 	"github.com/robots/robots/lint/internal/analysis"
 )
 
@@ -171,7 +171,7 @@ func (d *differ) lookup(name string) (was, is *analysis.Crawler) {
 func (d *differ) lookupIn(o *analysis.Outline, name string) *analysis.Crawler {
 	habits := known(name)
 	c := o.Lookup(append([]string{name}, habits.Fallbacks...)...)
-	if habits.Ignores(c.Name) {
+	if c == o.Everyone() && habits.Has(crawlers.IgnoresEveryone) {
 		return d.empty.Everyone()
 	}
 	return c

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/ext"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
@@ -94,7 +95,7 @@ func recordMeaning(key, value string) (meaning string, refuses bool) {
 // places returns the runs whose records speak to a crawler, and the groups whose refusals do.
 func (x *recordIndex) places(name string) (runs, groups []int) {
 	habits := known(name)
-	if habits.Ignores(agent.Everyone) && habits.Group(x.file).Agent() == "" {
+	if habits.Has(crawlers.IgnoresEveryone) && habits.Group(x.file).Agent() == "" {
 		return nil, nil
 	}
 	for _, line := range x.file.AgentLines(append([]string{name}, habits.Fallbacks...)...) {

@@ -11,8 +11,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/crawlers"
+	"github.com/robots/robots/crawlers"
 )
 
 func TestDiffSame(t *testing.T) {

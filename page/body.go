@@ -56,7 +56,7 @@ func (r *reader) readBody(body io.Reader, contentType string) error {
 	limited := &io.LimitedReader{R: body, N: MaxSize}
 	text, err := decode(limited, contentType)
 	if err == nil {
-		err = r.readHTML(text, 1, false)
+		err = r.readHTML(text, 1, inMarkup)
 	}
 	if err == io.EOF && limited.N == 0 {
 		var n int

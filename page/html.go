@@ -23,14 +23,25 @@ const wideTag = 8 << 10
 
 var errHiddenTags = fmt.Errorf("page: more than %d meta tags are inside <noscript>, SVG or an open quote", MaxHiddenTags)
 
+// A stretch is the kind of text that a tokenizer is reading. Each may hold only later
+// kinds that are read apart, which keeps the work linear.
+type stretch uint8
+
+const (
+	inMarkup  stretch = iota // the page itself
+	inRawText                // what the page's tokenizer took for the text of an element
+	inCDATA                  // a CDATA section in SVG or MathML
+)
+
+const cdataStart = "<![CDATA["
+
 // readHTML adds the meta tags of src, which starts on the given line. It returns
-// the error that ended src, which is io.EOF if all went well. inRawText says
-// that src is raw text which is being read apart. Raw text inside it is then not
-// read apart again, which keeps the work linear.
-func (r *reader) readHTML(src io.Reader, line int, inRawText bool) error {
+// the error that ended src, which is io.EOF if all went well.
+func (r *reader) readHTML(src io.Reader, line int, in stretch) error {
 	z := html.NewTokenizer(src)
 	var mayHideTags, afterWideTag bool // These are about the token before.
 	for r.hiddenTags <= MaxHiddenTags {
+		z.AllowCDATA(in < inCDATA && r.inForeign()) // Otherwise a "> <!--" in it would start a comment.
 		kind, raw := z.Next(), z.Raw()
 		if afterWideTag && kind != html.TextToken && kind != html.ErrorToken {
 			src = io.MultiReader(bytes.NewReader(raw), bytes.NewReader(z.Buffered()), src)
@@ -39,7 +50,7 @@ func (r *reader) readHTML(src io.Reader, line int, inRawText bool) error {
 		}
 		switch kind {
 		case html.ErrorToken:
-			if !r.readRunOnMeta(raw, line, inRawText) {
+			if !r.readRunOnMeta(raw, line, in) {
 				r.readUnclosedMeta(raw, line)
 			}
 			if r.hiddenTags <= MaxHiddenTags {
@@ -47,8 +58,14 @@ func (r *reader) readHTML(src io.Reader, line int, inRawText bool) error {
 			}
 		case html.TextToken:
 			// Reading it apart keeps an unclosed element inside from hiding the rest of the page.
-			if mayHideTags && (holds(raw, "<meta") || r.inForeign() && (holds(raw, "</svg") || holds(raw, "</math"))) {
-				r.readApart(raw, line, true)
+			isCDATA := in < inCDATA && r.inForeign() && !mayHideTags && bytes.HasPrefix(raw, []byte(cdataStart))
+			switch {
+			case !isCDATA && !mayHideTags:
+			case !holds(raw, "<meta") && !(r.inForeign() && (holds(raw, "</svg") || holds(raw, "</math"))):
+			case isCDATA:
+				r.readApart(raw[len(cdataStart):], line, inCDATA)
+			default:
+				r.readApart(raw, line, inRawText)
 			}
 		case html.EndTagToken:
 			if r.openSVG > 0 && isTag(raw, "</svg") {
@@ -60,7 +77,7 @@ func (r *reader) readHTML(src io.Reader, line int, inRawText bool) error {
 			afterWideTag = len(raw) > wideTag
 			switch {
 			case isTag(raw, "<meta"):
-				if !r.readRunOnMeta(raw, line, inRawText) {
+				if !r.readRunOnMeta(raw, line, in) {
 					r.readMeta(z, raw, line)
 				}
 			case kind == html.SelfClosingTagToken:
@@ -69,11 +86,11 @@ func (r *reader) readHTML(src io.Reader, line int, inRawText bool) error {
 				r.openSVG++
 			case isTag(raw, "<math"):
 				r.openMath++
-			case r.inForeign() && (inRawText || isTag(raw, "<title")), inRawText && isTag(raw, "<noscript"):
+			case r.inForeign() && (in > inMarkup || isTag(raw, "<title")), in > inMarkup && isTag(raw, "<noscript"):
 				z.NextIsNotRawText()
 			}
 		}
-		mayHideTags = kind == html.StartTagToken && !inRawText && (r.inForeign() || isTag(raw, "<noscript"))
+		mayHideTags = kind == html.StartTagToken && in == inMarkup && (r.inForeign() || isTag(raw, "<noscript"))
 		if r.explain {
 			line += bytes.Count(raw, []byte("\n"))
 		}
@@ -85,9 +102,9 @@ func (r *reader) readHTML(src io.Reader, line int, inRawText bool) error {
 func (r *reader) inForeign() bool { return r.openSVG+r.openMath > 0 }
 
 // readApart reads a stretch of the page with a tokenizer of its own.
-func (r *reader) readApart(stretch []byte, line int, inRawText bool) {
+func (r *reader) readApart(text []byte, line int, in stretch) {
 	if r.hiddenTags++; r.hiddenTags <= MaxHiddenTags {
-		_ = r.readHTML(bytes.NewReader(stretch), line, inRawText) // The caller sees the count, and memory cannot fail.
+		_ = r.readHTML(bytes.NewReader(text), line, in) // The caller sees the count, and memory cannot fail.
 	}
 }
 

@@ -92,9 +92,15 @@ func parsePermission(value string) Permission {
 	return Permission(max(0, slices.Index(permissionNames, squeeze(value))))
 }
 
+// rules are what one header line or tag asks.
+type rules struct {
+	Directives
+	saysNoArchive bool // It has that very word. To some operators nocache asks for less.
+}
+
 // parseList returns what a header line or a tag's content asks of the crawler
 // with these names. Only in a header does "agent:" limit the rules after it.
-func parseList(list string, names []string, inHeader bool) (total Directives) {
+func parseList(list string, names []string, inHeader bool) (total rules) {
 	var (
 		applies = true // the rules here are for this crawler
 		named   bool   // it was named since the last rule, as in "FooBot/1.2, BarBot:"
@@ -108,6 +114,7 @@ func parseList(list string, names []string, inHeader bool) (total Directives) {
 			// Of the rules, only none is ever a value as well.
 			if applies && !(isValue && w.text == "none") {
 				total.add(rule)
+				total.saysNoArchive = total.saysNoArchive || rule.NoArchive && squeeze(w.text) != "nocache" && (w.text != "no" || next.text != "cache")
 			}
 			named, isValue = false, takesValue && !strings.Contains(next.gap, ",")
 			continue

@@ -43,18 +43,19 @@ func (r *reader) readMeta(z *html.Tokenizer, raw []byte, line int) {
 		}
 		content = append(append(content, ' '), value...)
 	}
-	var d Directives
+	var d rules
 	switch {
 	case slices.ContainsFunc(names, r.answersTo):
 		d = parseList(string(content), r.names, false)
 	case slices.Contains(names, "x-robots-tag"):
 		d = parseList(string(content), r.names, true)
 	case slices.Contains(names, "tdm-reservation"):
-		d.TDMReserved = firstWord(string(content)).text == "1"
+		value := firstWord(string(content)).text
+		d.TDMReserved, r.tdmWaived = value == "1", r.tdmWaived || value == "0"
 	default:
 		return
 	}
-	r.add(Source{Line: line, Text: string(raw), Directives: d})
+	r.add(line, string(raw), d)
 }
 
 // endsInName reports whether an unclosed quote ran on to the one that opens the
@@ -70,7 +71,7 @@ var curlyEnd = regexp.MustCompile(`[“”‘’″\x{FFFD}][\s/]*>`)
 // readRunOnMeta reports whether raw is a meta tag that ran on into other markup
 // because a curly quote did not close a straight one: content="noindex”><meta ...
 // If so it reads the pieces apart. None of them can run on again.
-func (r *reader) readRunOnMeta(raw []byte, line int, inRawText bool) bool {
+func (r *reader) readRunOnMeta(raw []byte, line int, in stretch) bool {
 	// The search for > spares ordinary tags the pattern.
 	if !isTag(raw, "<meta") || bytes.IndexByte(raw[:len(raw)-1], '>') < 0 || !curlyEnd.Match(raw[:len(raw)-1]) {
 		return false
@@ -81,7 +82,7 @@ func (r *reader) readRunOnMeta(raw []byte, line int, inRawText bool) bool {
 			piece = raw[:end[1]]
 		}
 		if holds(piece, "<meta") {
-			r.readApart(piece, line, inRawText)
+			r.readApart(piece, line, in)
 		}
 		raw, line = raw[len(piece):], line+bytes.Count(piece, []byte("\n"))
 	}

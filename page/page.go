@@ -78,6 +78,9 @@ type reader struct {
 	explain bool // count lines and keep sources
 	sources []Source
 
+	noArchive []Source // the first few that say noarchive, and not just nocache
+	tdmWaived bool     // A tag says that no rights are reserved.
+
 	openSVG, openMath int // how many such elements are open
 	hiddenTags        int // how many stretches have been read apart
 }
@@ -92,7 +95,7 @@ func (r *reader) read(header http.Header, body io.Reader, agents []string) error
 			err = fmt.Errorf("page: the %s header has more than %d KiB", headerName, MaxHeaderSize>>10)
 			break
 		}
-		r.add(Source{Text: headerName + ": " + value, Directives: parseList(value, r.names, true)})
+		r.add(0, headerName+": "+value, parseList(value, r.names, true))
 	}
 	if body == nil {
 		return err
@@ -119,8 +122,11 @@ func (r *reader) setNames(agents []string) (err error) {
 	return err
 }
 
-func (r *reader) add(source Source) {
-	before := r.total
+func (r *reader) add(line int, text string, asked rules) {
+	source, before := Source{line, text, asked.Directives}, r.total
+	if asked.saysNoArchive && len(r.noArchive) < MaxSources {
+		r.noArchive = append(r.noArchive, source)
+	}
 	r.total.add(source.Directives)
 	if r.explain && source.Directives != (Directives{}) && (len(r.sources) < MaxSources || r.total.kinds() != before.kinds()) {
 		r.sources = append(r.sources, source)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/url"
 	"strconv"
 	"strings"
@@ -100,6 +101,9 @@ func (e *Error) Error() string {
 
 // LogValue gives package slog the fields that are set, as a group.
 func (e *Error) LogValue() slog.Value {
+	if e == nil {
+		return slog.GroupValue()
+	}
 	attrs := []slog.Attr{slog.String("code", e.Code), slog.String("url", e.URL)}
 	if rule := e.Decision.Rule; rule.Line > 0 {
 		attrs = append(attrs, slog.String("rule", rule.String()), slog.Int("line", rule.Line), slog.String("group", e.Group))
@@ -116,6 +120,12 @@ func (e *Error) LogValue() slog.Value {
 		attrs = append(attrs, slog.Time("retry_at", e.RetryAt))
 	}
 	return slog.GroupValue(attrs...)
+}
+
+// Timeout reports whether e's Cause is a time-out. A [url.Error] asks this of the error that it wraps.
+func (e *Error) Timeout() bool {
+	cause, ok := errors.AsType[net.Error](e.Cause)
+	return ok && cause.Timeout()
 }
 
 // Is reports whether target is e's Kind.

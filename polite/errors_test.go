@@ -67,7 +67,9 @@ func TestTimeoutBoundsRobotsTxt(t *testing.T) {
 	inWeb(t, "", func(t *testing.T, w *web) {
 		w.Timeout = time.Second
 		w.serve(robotsTxt, reply{status: 302, header: map[string][]string{"Location": {robotsTxt}}, after: 600 * time.Millisecond})
-		want(t, w.get(home), polite.ErrUnreachable)
+		err := w.get(home)
+		want(t, err, polite.ErrUnreachable)
+		wantTimeout(t, err)
 		w.wantClock(time.Second)
 	})
 }

@@ -4,8 +4,6 @@ import "github.com/robots/robots/polite/internal/cache"
 
 const MaxOrphans = cache.MaxOrphans
 
-var GetListed = (*Transport).getListed
-
 // LimitHosts lowers the bound on records of pace.
 func (t *Transport) LimitHosts(n int) {
 	t.once.Do(t.init)

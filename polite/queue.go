@@ -19,12 +19,16 @@ const (
 )
 
 // ErrSiteDown is what a [Queue] reports, without a request, for the URLs of a site that
-// has failed every request for half an hour or more. It wraps the last failure too.
+// has failed every request for half an hour or more. A URL in a top folder that has not been
+// tried is still requested, unless 16 folders have failed. The error wraps the last failure too.
 var ErrSiteDown = errors.New("the site is down")
 
 // A Queue GETs many URLs through a [Transport], each when its host is ready, so that no
 // worker waits for a turn. It follows redirects and retries failures. It is safe for
 // concurrent use, and must not be copied or changed after its first use.
+//
+// A host needs its robots.txt in the cache until its last page. To wait on the delays of
+// more than about 15,000 hosts at once, raise [Transport.CacheSize].
 type Queue struct {
 	// Transport sends the requests, and must be set before the first Add. Its MaxWait does not apply.
 	Transport *Transport
@@ -49,7 +53,8 @@ func (q *Queue) Add(u *url.URL) {
 
 // Run fetches the URLs, and returns nil when none is left. If ctx ends first, it returns
 // ctx's error once the running callbacks have returned. The URLs that were never reported
-// stay in the queue: call Run again, or list them with [Queue.Pending].
+// stay in the queue: call Run again, or list them with [Queue.Pending]. A body that is
+// being read fails when ctx ends. Its URL has been reported, so Add it again to keep it.
 //
 // Run calls report once for each URL, from several goroutines at once. It passes the URL
 // that was added, and either the response after up to ten redirects or the final error.

@@ -52,7 +52,7 @@ func (a *attempt) fetch(ctx context.Context) {
 		return
 	}
 	a.site, a.key = to.origin.String(), t.paceKey(to.url, to.origin)
-	if until, down := a.queue.breakers.Check(a.site); down != nil {
+	if until, down := a.queue.breakers.Check(a.site, a.URL.Path); down != nil {
 		a.finish(nil, a.giveUp(down, until))
 		return
 	} else if wait := time.Until(until); wait > 0 && wait <= maxQueuePause { // The pacer refuses a longer one.
@@ -99,11 +99,13 @@ func (a *attempt) putOff(err error) {
 	wait, reason := time.Until(refusal.RetryAt), pace.Reason(refusal.Code)
 	switch {
 	case wait > maxQueueWait || refusal.Status != 0 && wait > maxQueuePause:
-		refusal.Kind = ErrTooSoon
+		if refusal.Kind == ErrUnreachable {
+			refusal.Kind, refusal.Code, refusal.Cause = ErrTooSoon, string(pace.Paused), nil
+		}
 		a.finish(nil, refusal)
 	case reason == pace.StoreFailed: // The breaker keeps an outage from lasting for ever.
 		a.queue.breakers.Send(a.site)
-		a.queue.breakers.Fail(a.site, err, refusal.RetryAt)
+		a.queue.breakers.Fail(a.site, a.URL.Path, err, refusal.RetryAt)
 		a.WaitForHost(refusal.RetryAt)
 	case refusal.Kind == ErrTooSoon:
 		a.WaitForHost(refusal.RetryAt)
@@ -122,11 +124,13 @@ func (a *attempt) settle(resp *http.Response, err error, isProbe bool) {
 	}
 	failure := err
 	if err == nil && slices.Contains(retryStatuses, resp.StatusCode) {
-		failure = fmt.Errorf("status %d", resp.StatusCode)
+		failure = fetch.StatusError(resp.StatusCode)
 	}
 	if failure != nil {
-		if isProbe || a.Failures == 0 {
-			a.queue.breakers.Fail(a.site, failure, a.queue.Transport.Peek(a.URL).Turn)
+		// A broken page that fails again says nothing new of its site. But each 429 or 503
+		// costs a pause of up to ten minutes, so only the breaker can bound their time.
+		if isProbe || a.Failures == 0 || err == nil && pace.IsRefusal(resp.StatusCode) {
+			a.queue.breakers.Fail(a.site, a.URL.Path, failure, a.queue.Transport.Peek(a.URL).Turn)
 		}
 		a.retry(resp, err, time.Time{})
 		return
@@ -162,18 +166,14 @@ func (a *attempt) redirect(resp *http.Response) {
 		a.finish(nil, disallowedBecause(a.URL, fmt.Errorf("it redirects to an unusable URL: %w", err)))
 		return
 	} else if a.Hops == maxQueueHops {
-		a.finish(nil, fmt.Errorf("polite: stopped after %d redirects", maxQueueHops))
+		a.finish(nil, fmt.Errorf("polite: %.200q: stopped after %d redirects", fetch.WithoutUser(a.URL), maxQueueHops))
 		return
 	}
 	if next.Scheme == a.URL.Scheme && next.Host == a.URL.Host {
 		next.User = a.URL.User
 	}
-	t := a.queue.Transport
-	hop := requestFor(context.Background(), next)
-	hop.Response = resp
-	a.Guard, _ = t.client.Inspect(hop) // If the guard refuses the hop, its own attempt says so.
-	a.URL, a.Hops, a.Failures = next, a.Hops+1, 0
-	a.Requeue(t.paceKeyOf(next), time.Now())
+	a.URL, a.Guard, a.Hops, a.Failures = next, fetch.GuardFor(resp, next), a.Hops+1, 0
+	a.Requeue(a.queue.Transport.paceKeyOf(next), time.Now())
 }
 
 // finish reports the URL, unless Run is ending. The URL then stays in the queue.

@@ -389,3 +389,33 @@ func BenchmarkQueue(b *testing.B) {
 		})
 	}
 }
+
+func TestQueueTriesEachSectionOfASite(t *testing.T) {
+	for _, status := range []int{502, 503} {
+		inWeb(t, "", func(t *testing.T, w *web) {
+			w.failPages(func(req *http.Request) reply {
+				if strings.HasPrefix(req.URL.Path, "/bad/") {
+					return reply{status: status}
+				}
+				return reply{}
+			})
+			if n := countOK(w.drain(append(pages(home+"bad/", 1000), pages(home+"good/", 20)...)...)); n != 20 {
+				t.Errorf("status %d: fetched %d pages, want 20", status, n)
+			}
+		})
+	}
+}
+
+func TestQueueSpendsNoDaysOnPagesThatPauseTheirHost(t *testing.T) {
+	inWeb(t, "", func(t *testing.T, w *web) {
+		w.failPages(func(req *http.Request) reply {
+			if strings.HasSuffix(req.URL.Path, "9") {
+				return reply{status: 503}
+			}
+			return reply{}
+		})
+		if n := countOK(w.drain(pages(home, 1000)...)); n != 900 || time.Since(w.start) > 3*time.Hour {
+			t.Errorf("fetched %d pages in %v", n, time.Since(w.start))
+		}
+	})
+}

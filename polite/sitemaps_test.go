@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"strings"
 	"testing"
@@ -74,7 +75,7 @@ func TestSitemapsGoesOnAfterAFailure(t *testing.T) {
 				t.Errorf("got %v, want %v", errs[i], kind)
 			}
 		}
-		if got, want := errs[3].Error(), `polite: sitemap "http://a.example/gone": status 404`; got != want {
+		if got, want := errs[3].Error(), `polite: sitemap "http://a.example/gone": status 404 Not Found`; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 		w.wantArrivals(private)
@@ -95,11 +96,11 @@ func TestSitemapsTriesAgainAfterAPause(t *testing.T) {
 		busy.do = func() { w.serve(home+"busy", pagesOf("a")) }
 		w.serve(home+"busy", busy)
 		w.serve(home+"down", reply{status: 503})
-		w.serve(home+"gone", reply{status: 500})
+		w.serve(home+"gone", reply{status: 502})
 		w.wantWalk("a ! !")
 		w.wantArrivals(home+"busy", 0, 100)
 		w.wantArrivals(home+"down", 100.098, 101.098, 103.098)
-		w.wantArrivals(home+"gone", 107.098)
+		w.wantArrivals(home+"gone", 107.098, 108.098, 113.098)
 	})
 }
 
@@ -257,5 +258,69 @@ func BenchmarkSitemaps(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestSitemapsGuesses(t *testing.T) {
+	for _, test := range []struct {
+		file  string
+		reply reply
+		want  string
+	}{
+		{"", pagesOf("a"), "a"},
+		{"", indexOf("/gone"), "!"},
+		{"", reply{status: 404}, ""},
+		{"", reply{body: "<!doctype html><p>Welcome"}, ""},
+		{"", reply{status: 500}, "!"},
+		{"User-agent: *\nDisallow: /s", pagesOf("a"), ""},
+		{"Sitemap: /gone", pagesOf("a"), "!"},
+	} {
+		inWeb(t, test.file, func(t *testing.T, w *web) {
+			w.serve(home+"sitemap.xml", test.reply)
+			w.serve(home+"gone", reply{status: 404})
+			w.wantWalk(test.want)
+		})
+	}
+}
+
+func TestSitemapsWithOptions(t *testing.T) {
+	inWeb(t, "Sitemap: /unused", func(t *testing.T, w *web) {
+		w.serve(home+"index", indexOf("/old", "/new"))
+		w.serve(home+"new", pagesOf("a"))
+		options := polite.SitemapOptions{Start: []*url.URL{parse(home + "index")}, Skip: func(e sitemap.Entry) bool { return e.URL == home+"old" }}
+		var got []string
+		for entry, err := range w.SitemapsWith(t.Context(), nil, options) {
+			got = append(got, fmt.Sprint(entry.URL, err))
+		}
+		if len(got) != 1 || got[0] != home+"a<nil>" || len(w.log()) != 3 {
+			t.Errorf("got %q after %d requests", got, len(w.log()))
+		}
+	})
+}
+
+func TestSitemapsWaitsForAnotherHostsRobotsTxt(t *testing.T) {
+	inWeb(t, "Sitemap: http://cdn.example/1\nSitemap: http://cdn.example/2", func(t *testing.T, w *web) {
+		w.serve("http://cdn.example/robots.txt", reply{status: 503, do: func() { w.serve("http://cdn.example/robots.txt", reply{}) }})
+		w.serve("http://cdn.example/1", pagesOf(home+"a"))
+		w.serve("http://cdn.example/2", pagesOf(home+"b"))
+		w.wantWalk("a b")
+		w.wantClock(time.Minute)
+	})
+}
+
+func TestSitemapsGivesUpOnAFailingHostWithinAnHour(t *testing.T) {
+	for _, failure := range []reply{{status: 503}, retryAfter(429, "7200"), {after: day}} {
+		for _, failing := range [][]string{pages("http://cdn.example/", 100), {"http://cdn.example/robots.txt"}} {
+			inWeb(t, "Sitemap: /index", func(t *testing.T, w *web) {
+				w.serve(home+"index", indexOf(append(pages("http://cdn.example/", 100), "/good")...))
+				w.serve(home+"good", pagesOf("a"))
+				for _, u := range failing {
+					w.serve(u, failure)
+				}
+				if w.wantWalk(strings.Repeat("! ", 100) + "a"); time.Since(w.start) > time.Hour {
+					t.Errorf("%+v took %v", failure, time.Since(w.start))
+				}
+			})
+		}
 	}
 }

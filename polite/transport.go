@@ -117,8 +117,9 @@ type Transport struct {
 //
 //	transport := &polite.Transport{Agent: "ExampleBot", PublicOnly: true, Base: otelhttp.NewTransport(polite.NewBase())}
 //
-// The check is in its DialContext, so keep that, and set no DialTLSContext. The guard
-// reaches it in the request's context. Without that context it dials public addresses only.
+// The check is in the DialContext field, so keep that, and set no DialTLSContext. A wrapper
+// must pass each request's context on, since the context says what is forbidden. A request
+// without it may dial public addresses only.
 func NewBase() *http.Transport { return fetch.NewBase() }
 
 // ready sets t up on first use. It fails if a field is wrong or ctx has ended.

@@ -2,7 +2,9 @@ package polite_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
+	"net/url"
 	"runtime"
 	"strings"
 	"testing"
@@ -31,8 +33,9 @@ func TestUses(t *testing.T) {
 			}
 		}
 		ask("false false false true")
-		if len(w.log()) != requests {
-			t.Error("Uses sent a request")
+		ask("false false false true")
+		if sent := w.log()[requests:]; len(sent) != 1 || sent[0].req.URL.Host != "b.example" {
+			t.Errorf("Uses sent %d requests, want one for tdmrep.json", len(sent))
 		}
 
 		w.serve("http://b.example/robots.txt", reply{body: "Content-Signal: ai-input=no"})
@@ -79,7 +82,7 @@ func BenchmarkUses(b *testing.B) {
 }
 
 func TestOnlySiteParsesTheFileAgain(t *testing.T) {
-	file := repeatLines(10_000, "Disallow: /catalogue/section-%d/\n")
+	file := repeatLines(10_000, "Disallow: /catalogue/section-%d/\n") + "Disallow: /sitemap.xml\nDisallow: /.well-known/\n"
 	transport := everywhere(file)
 	call := func() {
 		_, err := transport.Uses(t.Context(), &http.Response{Request: &http.Request{URL: numbered(0)}}, nil)
@@ -87,11 +90,6 @@ func TestOnlySiteParsesTheFileAgain(t *testing.T) {
 		for _, err := range transport.Sitemaps(t.Context(), numbered(0)) {
 			t.Errorf("got an entry, with the error %v", err)
 		}
-		resp, err := polite.GetListed(transport, t.Context(), numbered(0), numbered(0), 0)
-		if err != nil {
-			t.Fatal(err)
-		}
-		resp.Body.Close()
 	}
 	call()
 	runtime.GC()
@@ -102,4 +100,98 @@ func TestOnlySiteParsesTheFileAgain(t *testing.T) {
 	if got := after.TotalAlloc - before.TotalAlloc; got > uint64(len(file)/2) {
 		t.Errorf("allocated %d bytes for a cached file of %d", got, len(file))
 	}
+}
+
+const (
+	tdmRep     = home + ".well-known/tdmrep.json"
+	reserveAll = `[{"location": "/", "tdm-reservation": 1}]`
+)
+
+// mayTrain returns "yes", "no", or "withheld" if the site has not said no.
+func (w *web) mayTrain(resp *http.Response) string {
+	w.t.Helper()
+	uses, err := w.Uses(w.t.Context(), resp, nil)
+	switch {
+	case err != nil || !uses.Index.Allowed || !uses.AIInput.Allowed || !uses.Train.Allowed && uses.Train.Reasons == nil:
+		w.t.Errorf("got %+v and %v", uses, err)
+	case uses.Train.Allowed:
+		return "yes"
+	case uses.Train.Stated:
+		return "no"
+	}
+	return "withheld"
+}
+
+var homePage = &http.Response{Request: &http.Request{URL: parse(home)}}
+
+func TestUsesReadsTDMRep(t *testing.T) {
+	for _, test := range []struct {
+		file  string
+		reply reply
+		want  string
+	}{
+		{"", reply{body: reserveAll}, "no"},
+		{"", redirect("http://b.example/tdm"), "no"},
+		{"", reply{status: 403, body: reserveAll}, "yes"},
+		{"", reply{body: "<html>" + strings.Repeat(" ", 1<<20)}, "yes"},
+		{"User-agent: *\nDisallow: /.well-known/", reply{body: reserveAll}, "yes"},
+		{"", reply{status: 429}, "withheld"},
+		{"", reply{status: 500}, "withheld"},
+		{"", reply{err: io.ErrUnexpectedEOF}, "withheld"},
+		{"", reply{after: day}, "withheld"},
+		{"", redirect("http://10.0.0.1/"), "withheld"},
+		{"", reply{body: "[" + strings.Repeat(" ", 1<<20) + "]"}, "withheld"},
+	} {
+		inWeb(t, test.file, func(t *testing.T, w *web) {
+			w.serve(tdmRep, test.reply)
+			w.serve("http://b.example/tdm", reply{body: reserveAll})
+			if got := w.mayTrain(homePage); got != test.want {
+				t.Errorf("%.100v: got %s, want %s", fmt.Sprint(test.reply), got, test.want)
+			}
+		})
+	}
+}
+
+func TestTDMRepIsFetchedOnceADayOrAfterABackOff(t *testing.T) {
+	inWeb(t, "", func(t *testing.T, w *web) {
+		w.serve(robotsTxt, reply{header: shortLived})
+		w.serve(tdmRep, reply{status: 500})
+		for _, step := range []struct {
+			at   time.Duration
+			want string
+		}{{0, "withheld"}, {59 * time.Second, "withheld"}, {time.Minute, "no"}, {day, "no"}, {2 * day, "no"}} {
+			time.Sleep(time.Until(w.start.Add(step.at)))
+			together(8, func(int) {
+				if got := w.mayTrain(homePage); got != step.want {
+					t.Errorf("at %v: got %s, want %s", step.at, got, step.want)
+				}
+			})()
+			w.serve(tdmRep, reply{body: reserveAll, after: time.Second})
+		}
+		w.wantArrivals(tdmRep, 0, 60, 172800)
+	})
+}
+
+func TestTDMRepWaitsForItsTurn(t *testing.T) {
+	inWeb(t, slowRules, func(t *testing.T, w *web) {
+		w.serve(tdmRep, reply{body: reserveAll})
+		queue := &polite.Queue{Transport: w.Transport, Workers: 1}
+		queue.Add(parse(home))
+		queue.Add(parse(home + "2"))
+		queue.Run(t.Context(), func(_ *url.URL, resp *http.Response, _ error) {
+			if got := w.mayTrain(resp); got != "no" { // The body is still open.
+				t.Errorf("got %s", got)
+			}
+		})
+		w.wantArrivals(tdmRep, 10)
+		w.wantArrivals(home+"2", 20)
+	})
+	inWeb(t, rules+"Crawl-delay: 61", func(t *testing.T, w *web) {
+		want(t, w.get(home), nil)
+		first := w.mayTrain(homePage)
+		time.Sleep(2 * time.Second)
+		if second := w.mayTrain(homePage); first != "withheld" || second != "yes" {
+			t.Errorf("got %s, and then %s", first, second)
+		}
+	})
 }

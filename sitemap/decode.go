@@ -18,7 +18,11 @@ import (
 // declarationSize is more than any XML declaration needs.
 const declarationSize = 256
 
-var declaredCharset = regexp.MustCompile(`^<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]+)`)
+var (
+	declaredCharset = regexp.MustCompile(`<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]+)`)
+	usualStart      = regexp.MustCompile(`(?i)^(<\?xml|<urlset|<sitemapindex|https?://)`)
+	rootTag         = regexp.MustCompile(`(?i)<(\w+:)?(urlset|sitemapindex|rss|rdf|feed)[\s>]`)
+)
 
 // A document is text without the blank lines that came before it.
 type document struct {
@@ -41,7 +45,13 @@ func decode(r io.Reader) (document, error) {
 		return document{}, err
 	}
 	head, _ := text.Peek(declarationSize)
-	d := document{Reader: text, firstLine: blankLines + 1, isXML: head[0] == '<'}
+	isXML := head[0] == '<'
+	if !usualStart.Match(head) { // A server's warning may stand before the document.
+		text = bufio.NewReaderSize(text, maxPreamble)
+		head, _ = text.Peek(maxPreamble)
+		isXML = isXML || rootTag.Match(head)
+	}
+	d := document{Reader: text, firstLine: blankLines + 1, isXML: isXML}
 	// A byte-order mark overrules the declaration. A declaration that could be read
 	// here is not in UTF-16, whatever it says. Most URLs survive an unknown charset.
 	if m := declaredCharset.FindSubmatch(head); m != nil && !hasMark {

@@ -27,6 +27,8 @@ const (
 	permalink      // its URL if it has no location
 	modified       // its date
 	published      // its date if it has no other
+	dated          // its date if it has neither: Dublin Core's
+	image          // the URL of one of its images
 	numberOfRoles
 )
 
@@ -40,6 +42,9 @@ var (
 
 	formats = map[string]format{"urlset": protocol, "sitemapindex": protocol, "rss": rss, "rdf": rss, "feed": atom}
 )
+
+// itemFields are what may follow a <loc> that was left open. Any other element is markup inside it.
+var itemFields = []string{"url", "sitemap", "loc", "lastmod", "changefreq", "priority"}
 
 var errHTML = fmt.Errorf("%w: it is an HTML page", ErrNotSitemap)
 

@@ -1,9 +1,9 @@
 // Package sitemap reads the documents of sitemaps.org's protocol: URL sets,
 // indexes, plain text, RSS and Atom, gzipped or not.
 //
-// It reads them as sites really serve them, so it is no validator. It fetches
-// nothing: package polite's Transport.Sitemaps finds a site's sitemaps and
-// follows their indexes.
+// It reads them as sites really serve them, so it is no validator. [Read] takes one
+// document, and a [Walker] fetches documents and follows their indexes. Package
+// polite's Transport.Sitemaps walks those of a site, within its robots.txt and its pace.
 package sitemap
 
 import (
@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"strings"
 	"time"
 
 	"github.com/robots/robots/internal/urlpath"
@@ -31,6 +32,9 @@ const (
 	// memory that Read holds.
 	MaxTokenSize = 2 << 20
 )
+
+// maxPreamble is how far the root element is looked for, past a warning or a script.
+const maxPreamble = 64 << 10
 
 // Each error of [Read] matches one of these through [errors.Is], unless it is
 // the reader's own or that of damaged gzip data.
@@ -57,6 +61,33 @@ type Entry struct {
 	LastMod time.Time
 	// IsSitemap says that the entry is from an index: URL is a sitemap, not a page.
 	IsSitemap bool
+
+	// Images are the page's images, and Alternates its versions in other languages.
+	Images     Images
+	Alternates Alternates
+}
+
+// Images is a list of URLs. It is a string, with a line for each, so that an Entry is comparable.
+type Images string
+
+// All yields the URLs in order.
+func (list Images) All() iter.Seq[string] {
+	return strings.FieldsFuncSeq(string(list), func(c rune) bool { return c == '\n' })
+}
+
+// Alternates is a list of languages and URLs. It is a string, with a line for each
+// pair, so that an Entry is comparable.
+type Alternates string
+
+// All yields each hreflang value, such as "de" or "x-default", and its URL.
+func (list Alternates) All() iter.Seq2[string, string] {
+	return func(yield func(language, url string) bool) {
+		for line := range Images(list).All() {
+			if language, url, _ := strings.Cut(line, " "); !yield(language, url) {
+				return
+			}
+		}
+	}
 }
 
 // Read yields the entries of the document in r, in order, as it reads them. It

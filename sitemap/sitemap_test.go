@@ -77,7 +77,7 @@ var documents = []struct {
 	{name: "URL set", text: declaration + urlset(urlA+urlB), want: a + " " + b},
 	{name: "empty set", text: declaration + "<urlset/>"},
 	{name: "index", text: "<sitemapindex><sitemap><lastmod>2026-12-01</lastmod><loc>" + a + "</loc></sitemap></sitemapindex>", want: "[" + a + day + "]"},
-	{name: "index of url elements", text: "<sitemapindex>" + urlA + "</sitemapindex>", want: "[" + a + "]"},
+	{name: "index of url elements", text: "<sitemapindex>" + urlA + "</sitemapindex>", want: a},
 	{name: "text", text: "\ufeff" + a + " \r\n\r\n# b\r" + b, want: a + " " + b},
 	{name: "text keeps its escapes", text: a + "?x&amp;y\n", want: a + "?x&amp;y"},
 	{name: "RSS", want: a + day + " " + b, text: `<rss><channel><title>T</title><link>https://example.com/</link><image><url>/i.png</url></image>
@@ -134,7 +134,7 @@ var documents = []struct {
 
 	{name: "empty", text: " \n", err: ErrNotSitemap, says: "empty"},
 	{name: "HTML", text: "<!DOCTYPE html><main>", err: ErrNotSitemap, says: "HTML"},
-	{name: "XHTML", text: declaration + "<html>" + urlset(urlA), err: ErrNotSitemap, says: "HTML"},
+	{name: "XHTML", text: declaration + "<html>" + urlA, err: ErrNotSitemap, says: "HTML"},
 	{name: "other XML", text: "<Error><Code>AccessDenied</Code></Error>", err: ErrNotSitemap, says: `"error"`},
 	{name: "other text", text: "Not found", err: ErrNotSitemap, says: "neither"},
 	{name: "stray lines", text: "\nPages\n" + a + "\r\n" + b + "\t1\n" + b, want: a + " " + b, err: ErrNotSitemap, says: "2 of its lines, from line 2"},

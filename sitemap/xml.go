@@ -32,6 +32,9 @@ type xmlReader struct {
 	yield   func(Entry) bool
 	stopped bool // yield has returned false
 
+	preamble  int   // how many bytes have come before the root
+	wrongRoot error // what to report if no root follows them
+
 	root       string   // the local name of the latest root
 	extensions []string // the prefixes that it keeps for other things than pages
 	format     format
@@ -40,6 +43,8 @@ type xmlReader struct {
 	itemDepth int // how many elements are open inside the item's start tag; 0 outside an item
 	isSitemap bool
 	fields    [numberOfRoles][]byte // the item's text so far
+
+	images, alternates []byte // the item's, with a line for each
 }
 
 func readXML(text io.Reader, yield func(Entry) bool) error {
@@ -53,19 +58,26 @@ func readXML(text io.Reader, yield func(Entry) bool) error {
 		if len(raw) > 2*MaxAttributes && isTooWide(kind, raw) {
 			return fmt.Errorf("%w: a tag has more than %d attributes", ErrTooLarge, MaxAttributes)
 		}
+		if r.root == "" && r.wrongRoot != nil {
+			if r.preamble += len(raw); r.preamble > maxPreamble || kind == html.ErrorToken {
+				return r.wrongRoot
+			}
+		}
 		switch kind {
 		case html.ErrorToken:
 			return r.finish(r.tokens.Err())
 		case html.TextToken:
 			err = r.text(raw)
 		case html.StartTagToken, html.SelfClosingTagToken:
-			r.tokens.NextIsNotRawText() // XML's <title> and <script> are like any other element.
 			err = r.start(raw, kind == html.SelfClosingTagToken)
+			if r.root != "" || kind == html.SelfClosingTagToken {
+				r.tokens.NextIsNotRawText() // XML's <title> and <script> are like any other element.
+			}
 		case html.EndTagToken:
 			err = r.end(raw)
 		case html.DoctypeToken:
 			if r.root == "" && ascii.HasPrefixFold(string(r.tokens.Text()), "html") {
-				err = errHTML
+				r.wrongRoot = errHTML
 			}
 		}
 		if err != nil {
@@ -77,6 +89,14 @@ func readXML(text io.Reader, yield func(Entry) bool) error {
 
 // finish takes the error that ended the text.
 func (r *xmlReader) finish(err error) error {
+	for _, e := range r.open {
+		r.take(e.role) // Its text may be only half there.
+	}
+	if r.itemDepth > 0 && len(r.fields[location]) > 0 {
+		if err := r.yieldEntry(); err != nil || r.stopped {
+			return err
+		}
+	}
 	switch {
 	case err == html.ErrBufferExceeded:
 		return errLongToken
@@ -98,23 +118,32 @@ func (r *xmlReader) start(tag []byte, isEmpty bool) error {
 	var role role
 	switch {
 	case len(r.open) > 0:
-		role = r.roleOf(prefix, local)
+		if role = r.roleOf(prefix, local); role == other && r.itemDepth > 0 {
+			role = r.roleInItem(prefix, local)
+		}
 	case formats[string(local)] != nil:
 		r.root, role = string(local), container
 		r.format, r.extensions = formats[r.root], extensionPrefixes(tag)
 	case r.root == "":
-		return wrongRoot(string(local))
+		if r.wrongRoot == nil {
+			r.wrongRoot = wrongRoot(string(local))
+		}
+		return nil
 	default:
 		return nil // Caches and hosts append markup of their own.
 	}
 
-	if err := r.beginEntry(role, local); err != nil || r.stopped {
-		return err
+	if isInsideLocation := role == location && r.open[len(r.open)-1].role == location; !isInsideLocation {
+		if err := r.beginEntry(role, local); err != nil || r.stopped {
+			return err
+		}
 	}
 	if string(local) == "link" {
 		if href, ok := attribute(tag, "href"); ok {
 			if role == location && isAlternate(tag) {
 				r.fields[location] = appendUnescaped(r.fields[location], href)
+			} else if language, _ := attribute(tag, "hreflang"); r.itemDepth > 0 && isAlternate(tag) {
+				return r.addAlternate(language, href)
 			}
 			return nil // Such a link has no content, and is often left unclosed.
 		}
@@ -144,7 +173,10 @@ func (r *xmlReader) beginEntry(role role, local []byte) (err error) {
 		return r.yieldEntry()
 	}
 	if role == item || role == location && r.itemDepth == 0 { // A bare <loc> is its own item.
-		r.itemDepth, r.isSitemap = len(r.open)+1, r.root == "sitemapindex" || string(local) == "sitemap"
+		r.itemDepth, r.isSitemap = len(r.open)+1, string(local) == "sitemap" || r.root == "sitemapindex" && role == location
+	}
+	if role == image {
+		err = r.addImage()
 	}
 	return err
 }
@@ -221,7 +253,12 @@ func (r *xmlReader) yieldEntry() error {
 	if link := r.take(permalink); entry.URL == "" && isURL(link) {
 		entry.URL = link
 	}
-	entry.LastMod = cmp.Or(parseDate(r.take(modified)), parseDate(r.take(published)))
+	entry.LastMod = cmp.Or(parseDate(r.take(modified)), parseDate(r.take(published)), parseDate(r.take(dated)))
+	if err := r.addImage(); err != nil {
+		return err
+	}
+	entry.Images, entry.Alternates = Images(r.images), Alternates(r.alternates)
+	r.images, r.alternates = r.images[:0], r.alternates[:0]
 	if len(entry.URL) > MaxURLSize {
 		return errLongURL
 	}

@@ -5,8 +5,8 @@ import (
 	"flag"
 	"strings"
 
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/internal/audit"
-	"github.com/robots/robots/internal/crawlers"
 )
 
 var auditCommand = command{

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/internal/audit"
-	"github.com/robots/robots/internal/crawlers"
 )
 
 func (r *auditReport) print(w io.Writer, con *console) {
@@ -162,6 +162,7 @@ func (r *auditReport) printOutcome(w io.Writer, con *console) {
 	}
 	if r.ban != nil {
 		fmt.Fprint(w, "\n# Add these lines at the end. They block training on the whole site, and leave search as it is.")
+		fmt.Fprint(w, "\n# A ban on Google-Extended also gives up grounding in Gemini.")
 		for _, line := range r.ban {
 			fmt.Fprintln(w, harmless(line))
 		}

@@ -104,7 +104,9 @@ func TestPageTranscripts(t *testing.T) {
 				got.WriteString("exit " + strconv.Itoa(r.Status) + "\n\n")
 			}
 		}
-		if diff := cmp.Diff(string(want), got.String()); diff != "" {
+		if os.Getenv("UPDATE_SCRIPTS") != "" {
+			os.WriteFile(filepath.Join("testdata", "page", name), []byte(got.String()), 0o666)
+		} else if diff := cmp.Diff(string(want), got.String()); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}
 	}
@@ -119,7 +121,7 @@ func TestPageFetchesOnlyWhatItMay(t *testing.T) {
 		{200, "-json", "/drafts/hidden", nil},
 		{200, "-json", "/in", []string{"FooBot /in"}},
 		{503, "-json", "/plain", nil},
-		{200, "-owner", "/in", []string{"FooBot /in", "FooBot /drafts/hidden"}},
+		{200, "-owner", "/in", []string{"FooBot /in", "FooBot /drafts/hidden", "FooBot /.well-known/tdmrep.json"}},
 	} {
 		site := newPageSite(t, test.robotsStatus)
 		robotsCommand(t, "", "page", "-agent", "FooBot", test.flag, site.URL+test.path)

@@ -29,30 +29,36 @@ func crawl(ctx context.Context, pages *frontier, log *log.Logger) error {
 		if err == nil {
 			err = visit(ctx, pages, u, resp, log)
 		}
+		isFinished := isSettled(u, err, log)
 		// By now the site's robots.txt has been fetched, with retries if it needed them.
 		if u.RequestURI() == "/" {
-			for entry, walkErr := range pages.queue.Transport.Sitemaps(ctx, u) {
-				if err = errors.Join(err, walkErr); walkErr == nil && !pages.add(entry.URL) {
+			for entry, err := range pages.queue.Transport.Sitemaps(ctx, u) {
+				if isFinished = isSettled(u, err, log) && isFinished; err == nil && !pages.add(entry.URL) {
 					break
 				}
 			}
 		}
-		if err != nil {
-			log.Printf("skipped  %q: %v", u, err)
-		}
-		// Any other failure may pass, so the page stays in the journal for the next run.
-		if err == nil || errors.Is(err, polite.ErrDisallowed) {
+		if isFinished {
 			pages.finish(u)
 		}
 	})
 }
 
+// isSettled logs a failure, and reports false if it may pass. The page then stays in the
+// journal for the next run.
+func isSettled(u *url.URL, err error, log *log.Logger) bool {
+	if err != nil {
+		log.Printf("skipped  %q: %v", u, err)
+	}
+	return err == nil || errors.Is(err, polite.ErrDisallowed)
+}
+
 // visit indexes a page if it may, and adds the links that it may follow.
 func visit(ctx context.Context, pages *frontier, u *url.URL, resp *http.Response, log *log.Logger) error {
-	if resp.StatusCode >= 500 || resp.StatusCode == http.StatusTooManyRequests {
-		return fmt.Errorf("status %d", resp.StatusCode)
+	if resp.StatusCode == http.StatusNotFound || resp.StatusCode == http.StatusGone {
+		return nil
 	} else if resp.StatusCode != http.StatusOK {
-		return nil // There is no page here.
+		return fmt.Errorf("status %d", resp.StatusCode)
 	}
 	body, err := io.ReadAll(io.LimitReader(resp.Body, page.MaxSize))
 	if err != nil {

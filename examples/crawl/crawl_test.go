@@ -56,7 +56,7 @@ func TestCrawl(t *testing.T) {
 		}
 
 		slices.Sort(base.served)
-		want := strings.Fields("/ /account /admin/help /books/ /books/1 /books/2 /guests /robots.txt /robots.txt /sitemap.xml /unlinked /unlinked")
+		want := strings.Fields("/ /.well-known/tdmrep.json /account /admin/help /books/ /books/1 /books/2 /guests /robots.txt /robots.txt /sitemap.xml /unlinked /unlinked")
 		if diff := cmp.Diff(want, base.served); diff != "" {
 			t.Errorf("requests served (-want +got):\n%s", diff)
 		}
@@ -77,14 +77,14 @@ func TestResume(t *testing.T) {
 	dir := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
 		base := flakySite{served: []string{"/robots.txt", "/unlinked"}} // Neither fails now.
-		for _, limit := range []time.Duration{450 * time.Millisecond, time.Hour} {
+		for _, limit := range []time.Duration{650 * time.Millisecond, time.Hour} {
 			ctx, cancel := context.WithTimeout(t.Context(), limit)
 			defer cancel()
 			if err := run(ctx, &base, dir, log.New(io.Discard, "", 0)); err != nil {
 				t.Fatal(err)
 			}
 		}
-		want := strings.Fields("/ /account /admin/help /books/ /books/1 /books/2 /guests /robots.txt /sitemap.xml /unlinked")
+		want := strings.Fields("/ /.well-known/tdmrep.json /.well-known/tdmrep.json /account /admin/help /books/ /books/1 /books/2 /guests /robots.txt /sitemap.xml /unlinked")
 		if diff := cmp.Diff(want, slices.Sorted(slices.Values(base.served[2:]))); diff != "" {
 			t.Errorf("requests served (-want +got):\n%s", diff)
 		}

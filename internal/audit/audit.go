@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/internal/crawlers"
 )
 
 // An Entry says how one crawler fares. Entries may share their slices.
@@ -177,7 +177,7 @@ func (c Crawler) groupLines(f *robots.File) (string, []int) {
 			return name, lines
 		}
 	}
-	if len(everyone) == 0 || c.Known.Ignores(agent.Everyone) {
+	if len(everyone) == 0 || c.Known.Has(crawlers.IgnoresEveryone) {
 		return "", nil
 	}
 	return agent.Everyone, everyone

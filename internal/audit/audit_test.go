@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/crawlers"
+	"github.com/robots/robots/crawlers"
 )
 
 func parse(text string) *robots.File { return robots.ParseBytes([]byte(text)) }

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/internal/crawlers"
 	"github.com/robots/robots/lint"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/internal/crawlers"
 )
 
 // A Crawler is one that an owner asks about.
@@ -108,12 +108,13 @@ func (c Crawler) Token() string {
 }
 
 // Group returns the rules of f that c obeys. Its Agent is empty if there are none.
-func (c Crawler) Group(f *robots.File) *robots.Group {
-	g := f.Group(c.agents...)
-	if c.Known.Ignores(g.Agent()) {
-		return new(robots.Group)
-	}
-	return g
+func (c Crawler) Group(f *robots.File) *robots.Group { return c.reader().Group(f) }
+
+// reader returns c's row of the table, with the names that were given.
+func (c Crawler) reader() crawlers.Crawler {
+	reader := c.Known
+	reader.Token, reader.Fallbacks = c.agents[0], c.agents[1:]
+	return reader
 }
 
 // Habits says in a sentence how c is known to depart from RFC 9309, or is empty.
@@ -126,10 +127,13 @@ func (c Crawler) Habits() string {
 		habits = append(habits, "ignores the * group")
 	}
 	if c.Known.Has(crawlers.MayIgnoreFile) {
-		habits = append(habits, "acts for a person, and may ignore robots.txt")
+		habits = append(habits, "may ignore robots.txt")
 	}
 	if c.Known.Has(crawlers.ControlOnly) {
 		habits = append(habits, "fetches nothing itself: its rules govern the use of what others fetch")
+	}
+	if c.Known.Has(crawlers.GovernsAIInput) {
+		habits = append(habits, "also governs grounding in Gemini, so a ban gives that up too")
 	}
 	for _, name := range c.agents[1:] {
 		if other, ok := crawlers.Lookup(name); ok && c.Known.Token != "" && !slices.Contains(c.Known.Agents(), other.Token) {

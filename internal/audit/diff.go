@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/internal/crawlers"
 	"github.com/robots/robots/lint"
 )
 

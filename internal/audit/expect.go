@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/ext"
-	"github.com/robots/robots/internal/crawlers"
 )
 
 // An Expectation is what an owner wants for the crawlers of some purposes.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/robots/robots/internal/crawlers"
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/page"
 )
 
@@ -32,7 +32,7 @@ func (v *visit) blockNotes() (notes []Note) {
 	switch {
 	case d.Allowed:
 		return notes
-	case mayIndex && !v.inPage.Directives.Indexable(time.Now()):
+	case mayIndex && !v.uses.Directives.Indexable(time.Now()):
 		return append(notes, Note{"hidden-noindex", fmt.Sprintf(
 			"Mistake: the page asks not to be indexed, but line %d of robots.txt blocks it, so %s Allow the page until it has dropped out of the index.",
 			d.Rule.Line, unseen)})
@@ -46,10 +46,10 @@ func (v *visit) otherNotes() (notes []Note) {
 	if v.canonical != nil {
 		notes = append(notes, Note{"canonical", fmt.Sprintf("The page names %s as canonical, so search engines will likely list that instead.", v.canonical)})
 	}
-	if v.inPage.Directives.NoSnippet {
+	if v.uses.Directives.NoSnippet {
 		notes = append(notes, Note{"nosnippet", "The page says nosnippet or max-snippet:0, so results show no excerpt of it."})
 	}
-	if v.inPage.Directives.Truncated {
+	if v.uses.Directives.Truncated {
 		notes = append(notes, Note{"truncated", fmt.Sprintf("Only the first %d MiB of the page were read.", page.MaxSize>>20)})
 	}
 	if v.Draft != nil && !v.last().isDraft {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/crawlers"
 	"github.com/robots/robots/page"
 )
 
@@ -57,10 +56,10 @@ func (v *visit) report() PageReport {
 		Agent:   v.sites.crawler.Name,
 		Status:  v.status,
 		Fetch:   v.fetchFinding(),
-		Index:   v.finding(v.inFile.Index, v.inPage.Index, Yes),
-		Follow:  v.finding(v.inFile.Follow, v.inPage.Follow, Yes),
-		Train:   v.finding(v.inFile.Train, v.inPage.Train, NotStated),
-		AIInput: v.finding(v.inFile.AIInput, v.inPage.AIInput, NotStated),
+		Index:   v.finding(v.uses.Index, Yes),
+		Follow:  v.finding(v.uses.Follow, Yes),
+		Train:   v.finding(v.uses.Train, NotStated),
+		AIInput: v.finding(v.uses.AIInput, NotStated),
 		Notes:   append(v.blockNotes(), v.otherNotes()...),
 		Stopped: slices.ContainsFunc(v.hops, hop.isBlocked),
 		Unread:  v.unread,
@@ -68,7 +67,6 @@ func (v *visit) report() PageReport {
 	if v.isGone() {
 		r.Index.forbid(Source{From: page.InHeader, Text: fmt.Sprint("status ", v.status)})
 	}
-	v.applyTable(&r)
 	for _, f := range []*Finding{&r.Train, &r.AIInput} {
 		if v.last().site.unreachable != nil && f.Answer != No { // Most sites that refuse these do so in robots.txt.
 			*f = Finding{Answer: Unknown}
@@ -91,24 +89,6 @@ func (f *Finding) forbid(source Source) {
 	f.Sources = append(f.Sources, source)
 }
 
-// applyTable adds the refusals that follow from what the crawler is for.
-func (v *visit) applyTable(r *PageReport) {
-	known, h := v.sites.crawler.Known, v.last()
-	if rule := h.decision.Rule; !h.decision.Allowed {
-		if known.Serves(crawlers.Training) {
-			r.Train.forbid(Source{page.InRobotsTxt, rule.Line, rule.String()})
-		}
-		if known.Serves(crawlers.AISearch|crawlers.User) && !known.Has(crawlers.MayIgnoreFile) {
-			r.AIInput.forbid(Source{page.InRobotsTxt, rule.Line, rule.String()})
-		}
-	}
-	if token := known.TrainingToken; token != "" {
-		if d := NewCrawler(token).Group(h.site.file).ExplainURL(h.url); d.Reason == robots.Matched && !d.Allowed {
-			r.Train.forbid(Source{page.InRobotsTxt, d.Rule.Line, fmt.Sprintf("%v (for %s)", d.Rule, token)})
-		}
-	}
-}
-
 func (v *visit) fetchFinding() Finding {
 	h := v.last()
 	answer, text := Yes, h.decision.Reason.String()
@@ -126,33 +106,21 @@ func (v *visit) fetchFinding() Finding {
 	return Finding{answer, []Source{{page.InRobotsTxt, h.decision.Rule.Line, text}}}
 }
 
-// finding joins what robots.txt and the page say of one use. A Disallow forbids
-// every use, but the report has it under Fetch, so here it is left out.
-func (v *visit) finding(inFile, inPage page.Use, ifSilent Answer) Finding {
-	var yes, no Finding
-	for _, use := range []page.Use{inFile, inPage} {
-		reasons := slices.DeleteFunc(slices.Clone(use.Reasons), func(r page.Reason) bool {
-			return !use.Allowed && slices.Contains(v.inFile.Fetch.Reasons, r)
-		})
-		if isOnlyBlocked := len(reasons) == 0 && len(use.Reasons) > 0; isOnlyBlocked || !use.Stated {
-			continue
-		}
-		f, answer := &no, No
-		if use.Allowed {
-			f, answer = &yes, Yes
-		}
-		f.Answer = answer
-		for _, r := range reasons {
-			f.Sources = append(f.Sources, Source{r.Place, r.Line, r.Text})
-		}
+// finding puts the library's answer on one use into words.
+func (v *visit) finding(use page.Use, ifSilent Answer) Finding {
+	f := Finding{Answer: ifSilent}
+	for _, r := range use.Reasons {
+		f.Sources = append(f.Sources, Source{r.Place, r.Line, r.Text})
 	}
 	switch {
-	case no.Answer == No:
-		return no
-	case v.status/100 != 2 || v.unread != nil:
+	case use.Stated && !use.Allowed:
+		f.Answer = No
+	case v.status/100 != 2:
 		return Finding{Answer: Unknown}
-	case yes.Answer == Yes:
-		return yes
+	case !use.Allowed:
+		f.Answer = Unknown
+	case use.Stated:
+		f.Answer = Yes
 	}
-	return Finding{Answer: ifSilent}
+	return f
 }

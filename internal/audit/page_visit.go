@@ -9,11 +9,9 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/crawlers"
 	"github.com/robots/robots/internal/fetch"
 	"github.com/robots/robots/page"
 )
@@ -35,10 +33,10 @@ type visit struct {
 	sites *Sites
 	hops  []hop // the last is the page itself
 
-	status         int       // 0 if the page was not fetched
-	inFile, inPage page.Uses // what robots.txt says, and what the response does
-	canonical      *url.URL
-	unread         error // why the page, though fetched, was not read in full
+	status    int // 0 if the page was not fetched
+	uses      page.Uses
+	canonical *url.URL
+	unread    error // why the page, though fetched, was not read in full
 }
 
 // A hop is a URL that was asked for.
@@ -88,7 +86,7 @@ func (s *Sites) Page(ctx context.Context, u *url.URL, options PageOptions) (Page
 	ctx, cancel := context.WithTimeoutCause(ctx, pageTimeout, fmt.Errorf("no complete answer within %v", pageTimeout))
 	defer cancel()
 	v := &visit{PageOptions: options, sites: s}
-	resp, err := get(ctx, v, u)
+	resp, err := fetch.Follow(v, fetch.NewGet(ctx, u))
 	switch {
 	case err == nil:
 		defer resp.Body.Close()
@@ -97,7 +95,7 @@ func (s *Sites) Page(ctx context.Context, u *url.URL, options PageOptions) (Page
 	case err != errBlocked:
 		return PageReport{}, fmt.Errorf("fetching %s: %w", cmp.Or(v.last().url.String(), "a redirect's target"), err)
 	}
-	v.read(resp)
+	v.read(ctx, resp)
 	return v.report(), nil
 }
 
@@ -105,7 +103,7 @@ func (v *visit) isGone() bool { return v.status == http.StatusNotFound || v.stat
 
 // read asks what may be done with the page. Without one, resp is nil, and
 // robots.txt may still have a say.
-func (v *visit) read(resp *http.Response) {
+func (v *visit) read(ctx context.Context, resp *http.Response) {
 	var header http.Header
 	var body io.Reader
 	var seen bytes.Buffer
@@ -117,24 +115,31 @@ func (v *visit) read(resp *http.Response) {
 			v.unread = fmt.Errorf("the page answered with status %d", v.status)
 		}
 	}
-	c, at := v.sites.crawler, v.last().url
-	var fileErr, pageErr error
-	v.inFile, fileErr = page.NewPolicy(v.last().site.file, c.agents...).Uses(at.String(), nil, nil)
-	v.inPage, pageErr = page.NewPolicy(new(robots.File), c.pageAgents()...).Uses(at.String(), header, body)
-	if err := cmp.Or(fileErr, pageErr); err != nil {
+	h := v.last()
+	policy := page.PolicyFor(h.site.file, v.sites.crawler.reader())
+	if v.status/100 == 2 {
+		policy = policy.WithTDMRep(v.tdmRep(ctx, resp))
+	}
+	var err error
+	if v.uses, err = policy.Uses(h.url.String(), header, body); err != nil {
 		v.unread = fmt.Errorf("reading the page: %s", strings.TrimPrefix(err.Error(), "page: "))
 	}
-	v.canonical = otherCanonical(at, header, &seen)
+	v.canonical = otherCanonical(h.url, header, &seen)
 }
 
-// pageAgents returns the names that c answers to on a page. Applebot borrows
-// Googlebot's group in robots.txt, but a tag for Google is not for Apple.
-func (c Crawler) pageAgents() []string {
-	agents := slices.Clone(c.agents[:len(c.agents)-len(c.Known.Fallbacks)])
-	for _, fallback := range c.Known.Fallbacks {
-		if other, ok := crawlers.Lookup(fallback); !ok || other.Operator == c.Known.Operator {
-			agents = append(agents, fallback)
+// tdmRep returns the tdmrep.json of the site that sent resp. It is fetched once, as a crawler would.
+func (v *visit) tdmRep(ctx context.Context, resp *http.Response) ([]byte, error) {
+	h := v.last()
+	if site := h.site; !site.hasTDMRep {
+		guard, _ := v.sites.client.Inspect(resp.Request)
+		asCrawler := &visit{sites: v.sites}
+		if h.isDraft {
+			asCrawler.Draft = v.Draft
+		}
+		site.tdmRep, site.tdmErr = fetch.TDMRep(fetch.WithGuard(ctx, guard), asCrawler, h.url)
+		if site.hasTDMRep = true; site.tdmErr == errBlocked && asCrawler.last().site.unreachable == nil {
+			site.tdmErr = nil
 		}
 	}
-	return agents
+	return h.site.tdmRep, h.site.tdmErr
 }

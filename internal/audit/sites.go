@@ -20,6 +20,10 @@ type Site struct {
 	file        *robots.File
 	group       *robots.Group
 	unreachable error
+
+	hasTDMRep bool // It has been asked for.
+	tdmRep    []byte
+	tdmErr    error
 }
 
 // Sites fetches the robots.txt of each site for one crawler, once. Package polite
@@ -94,7 +98,7 @@ func (s *Sites) Judge(ctx context.Context, target Target) (Verdict, *Site) {
 	if err != nil {
 		return refuse(Refused, err.Error())
 	}
-	site := s.site(guardListed(ctx, target.lister, home.String()), home.String())
+	site := s.site(fetch.WithGuard(ctx, target.guard), home.String())
 	if site.unreachable != nil {
 		return refuse(Unreachable, site.URL+": "+site.unreachable.Error())
 	}

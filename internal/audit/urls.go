@@ -48,21 +48,29 @@ func ReadURLs(r io.Reader) iter.Seq2[sitemap.Entry, error] {
 	}
 }
 
-func readURLs(r io.Reader, yield func(sitemap.Entry) bool) error {
+// openText returns r uncompressed, in UTF-8 and with LF for line ends.
+func openText(r io.Reader) (*bufio.Reader, error) {
 	raw := bufio.NewReaderSize(&stickyReader{r: r}, sampleSize)
 	// A server may compress a .gz file again.
 	for layer := 0; layer < 2 && gunzip.Starts(raw); layer++ {
 		unzipped, err := gunzip.NewReader(raw)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		raw = bufio.NewReaderSize(http.MaxBytesReader(nil, unzipped, sitemap.MaxSize), sampleSize)
 	}
 	if startsWith(raw, zipMagic) {
-		return errors.New("it is a workbook or a zip file; save the sheet as CSV")
+		return nil, errors.New("it is a workbook or a zip file; save the sheet as CSV")
 	}
 	decoded := transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
-	text := bufio.NewReaderSize(&lineEndReader{r: decoded}, sampleSize)
+	return bufio.NewReaderSize(&lineEndReader{r: decoded}, sampleSize), nil
+}
+
+func readURLs(r io.Reader, yield func(sitemap.Entry) bool) error {
+	text, err := openText(r)
+	if err != nil {
+		return err
+	}
 	yieldURL := func(url string) bool { return yield(sitemap.Entry{URL: url}) }
 
 	switch first := firstLine(text); {

@@ -22,7 +22,10 @@ func Escape(ref string) string {
 	if escape(ref, unsafeInPath+unsafeInQuery) == ref {
 		return ref
 	}
-	part := urlParts.FindStringSubmatch(ref)
+	// A browser drops tabs and line ends, and takes a backslash before the query for a slash.
+	ref = strings.NewReplacer("\t", "", "\r", "", "\n", "").Replace(ref)
+	end := strings.IndexAny(ref+"?", "?#")
+	part := urlParts.FindStringSubmatch(strings.ReplaceAll(ref[:end], `\`, "/") + ref[end:])
 	return part[1] + escape(part[2], unsafeInPath) + escape(part[3], unsafeInQuery) + escape(part[4], unsafeInPath)
 }
 

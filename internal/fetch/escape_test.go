@@ -13,6 +13,7 @@ func TestEscape(t *testing.T) {
 		"http://bücher.example/é?é#é":    "http://bücher.example/%C3%A9?%C3%A9#%C3%A9",
 		"//a.example/a%2Fb c?q=%2F%&'<>": "//a.example/a%2Fb%20c?q=%2F%&%27%3C%3E",
 		"100%-cotton/it's{1}?{1}#%":      "100%25-cotton/it's%7B1%7D?{1}#%25",
+		"\\x\t\\y?\\":                    `/x/y?\`,
 		"?to=http://a b/\xff":            "?to=http://a%20b/%FF",
 	} {
 		if got := Escape(ref); got != want {

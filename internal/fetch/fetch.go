@@ -86,7 +86,7 @@ func (c Client) get(ctx context.Context, rawURL string, header http.Header, answ
 		}
 		Discard(resp)
 		if target, err = Resolve(target, location); err != nil {
-			return nil, fmt.Errorf("%w with an unusable Location: %w", statusError(resp.StatusCode), err)
+			return nil, fmt.Errorf("%w with an unusable Location: %w", StatusError(resp.StatusCode), err)
 		}
 	}
 	return nil, errTooManyHops

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
+	"net/url"
 )
 
 // ErrPrivateAddress is matched by every refusal of the guard.
@@ -67,6 +68,12 @@ type guardKey struct{}
 // for the robots.txt of a redirect's target.
 func WithGuard(ctx context.Context, g Guard) context.Context {
 	return context.WithValue(ctx, guardKey{}, g)
+}
+
+// GuardFor returns the guard for a URL that resp names, in its Location or its body.
+func GuardFor(resp *http.Response, u *url.URL) Guard {
+	guard, _ := Client{}.Inspect(&http.Request{URL: u, Response: resp}) // A request for u gets the error too.
+	return guard
 }
 
 // Inspect returns the guard that req is under. If its host is plainly against

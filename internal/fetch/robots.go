@@ -94,7 +94,7 @@ func (r *Result) read(resp *http.Response, limit int64) error {
 	case Missing:
 		return nil
 	case Redirected:
-		return fmt.Errorf("%w, a redirect that was not followed", statusError(resp.StatusCode))
+		return fmt.Errorf("%w, a redirect that was not followed", StatusError(resp.StatusCode))
 	}
-	return statusError(resp.StatusCode)
+	return StatusError(resp.StatusCode)
 }

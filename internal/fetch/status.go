@@ -49,7 +49,15 @@ func MeaningOf(status int) Meaning {
 // Closes reports whether an answer with this meaning keeps us off the site.
 func (m Meaning) Closes() bool { return m == Unreachable || m == Inconclusive }
 
-// statusError uses the standard's words for a status, never the server's.
-func statusError(status int) error {
-	return errors.New(strings.TrimSpace(fmt.Sprintf("status %d %s", status, http.StatusText(status))))
+// A StatusError is an unwanted HTTP status. It uses the standard's words, never the server's.
+type StatusError int
+
+func (e StatusError) Error() string {
+	return strings.TrimSpace(fmt.Sprintf("status %d %s", int(e), http.StatusText(int(e))))
+}
+
+// IsAbsent reports whether err says that an optional file is not there: a 4xx other than 429.
+func IsAbsent(err error) bool {
+	status, _ := errors.AsType[StatusError](err)
+	return status/100 == 4 && status != http.StatusTooManyRequests
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/audit"
-	"github.com/robots/robots/internal/crawlers"
+	"github.com/robots/robots/internal/mistyped"
 )
 
 const maxAgentSize = 1 << 10
@@ -61,7 +61,7 @@ func ownCrawlers(agents []string) (own []audit.Crawler, err error) {
 // nearMisses warns of names that would be allowed where the crawler that they mean is not.
 func nearMisses(agents []string) (notes []string) {
 	for _, name := range agents {
-		if meant, ok := crawlers.Mistyped(name); ok {
+		if meant, ok := mistyped.Crawler(name); ok {
 			notes = append(notes, fmt.Sprintf("%q is judged as a crawler of its own; did you mean %s?", name, meant.Token))
 		}
 	}

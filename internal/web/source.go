@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/robots/robots/internal/crawlers"
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/lint"
 )
 
@@ -29,7 +29,7 @@ Disallow: /search
 Allow: /search/help
 Disallow: drafts/
 
-# Stay out of training sets.
+# Stay out of training sets. Google-Extended also covers grounding in Gemini.
 User-agent: GPTBot
 User-agent: ClaudeBot
 User-agent: Google-Extended

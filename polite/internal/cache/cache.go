@@ -61,6 +61,7 @@ type Cache struct {
 	config     Config
 	clock      clock.Clock
 	fetchSlots *pace.Pacer
+	tdmSlots   *pace.Pacer // one for each origin
 
 	mu           sync.Mutex
 	items        map[Origin]*item
@@ -80,7 +81,8 @@ type Cache struct {
 type item struct {
 	origin Origin
 	entry  *Entry
-	used   uint64 // Cache.uses at its last use
+	tdm    *tdmRep // nil until it is asked for
+	used   uint64  // Cache.uses at its last use
 	size   int
 	index  int // in its itemList
 }
@@ -91,6 +93,7 @@ func New(config Config) *Cache {
 		config:     config,
 		clock:      clock.New(),
 		fetchSlots: pace.NewSemaphore(config.MaxFetches),
+		tdmSlots:   pace.NewSemaphore(1),
 		items:      map[Origin]*item{},
 		spellings:  map[Origin]Origin{},
 		random:     rand.New(rand.NewPCG(1, 1)),

@@ -48,7 +48,7 @@ func (c *Cache) Policy(origin Origin, good *Copy) *page.Policy {
 	}
 	file := good.File()
 	policy := page.NewPolicy(file, c.config.Agents...)
-	good.text.policy.Store(&sized[*page.Policy]{policy, policySize(file, good.Group)})
+	good.text.policy.Store(&sized[*page.Policy]{policy, policySize(file, good.Group, c.config.Agents)})
 	c.resize(origin)
 	return policy
 }

@@ -88,7 +88,7 @@ func Failed(old *Entry, status int, header http.Header, err error) *Entry {
 	e := &Entry{Failure: err, Status: status, backOff: minBackOff}
 	if old != nil {
 		e.Good = old.Good
-		e.backOff = min(max(2*old.backOff, minBackOff), maxBackOff)
+		e.backOff = nextBackOff(old.backOff)
 	}
 	now, retryAfter := time.Now(), fetch.RetryAfter(header)
 	e.Expires = now.Add(max(e.backOff, retryAfter))
@@ -97,6 +97,8 @@ func Failed(old *Entry, status int, header http.Header, err error) *Entry {
 	}
 	return e
 }
+
+func nextBackOff(last time.Duration) time.Duration { return min(max(2*last, minBackOff), maxBackOff) }
 
 // postponed returns the entry that stands in for old, which may be nil, while it cannot be fetched.
 func postponed(old *Entry, until time.Time, status int, why error) *Entry {

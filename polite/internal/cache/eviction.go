@@ -63,7 +63,7 @@ func (c *Cache) put(origin Origin, e *Entry) {
 	} else {
 		c.listOf(it).remove(it)
 	}
-	it.entry, it.size = e, itemSize(origin, e)
+	it.entry, it.size = e, itemSize(origin, e)+tdmRepSize(it.tdm)
 	c.touch(it)
 	c.listOf(it).add(it)
 	c.makeRoom(it)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/ext"
 )
 
@@ -28,6 +29,17 @@ func itemSize(origin Origin, e *Entry) int {
 		size += errorSize(e.Failure)
 	}
 	return size
+}
+
+// tdmRepSize allows for the file, and for a Group with an automaton for each of its items.
+func tdmRepSize(file *tdmRep) int {
+	const perFile, perByte = 400, 20
+	if file == nil {
+		return 0
+	} else if file.err != nil {
+		return perFile + errorSize(file.err)
+	}
+	return perFile + perByte*len(file.data)
 }
 
 // allocated allows for the allocator, which rounds a size up to its class, or to whole pages.
@@ -96,12 +108,17 @@ func sitemapsSize(sitemaps []string) int {
 }
 
 // policySize allows for the policy's own copy of the crawler's rules, the training
-// token's rules, and a table for each preference line, full of one-letter labels.
-func policySize(file *robots.File, group *robots.Group) int {
+// tokens' rules, and a table for each preference line, full of one-letter labels.
+func policySize(file *robots.File, group *robots.Group, agents []string) int {
 	const perPolicy, perLine, perValueByte = 600, 700, 48
 	size := perPolicy + groupSize(group)
 	if token := file.Group(ext.TrainingToken); token.Agent() != "*" {
 		size += groupSize(token)
+	}
+	for _, name := range agents {
+		if known, _ := crawlers.Lookup(name); known.TrainingToken != "" {
+			size += groupSize(file.Group(known.TrainingToken))
+		}
 	}
 	for record := range file.Records() {
 		if ext.IsPreference(record.Key) {

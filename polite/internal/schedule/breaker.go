@@ -1,12 +1,13 @@
 package schedule
 
 import (
+	"strings"
 	"sync"
 	"time"
 )
 
 const (
-	// openAfter is how many different URLs of a site must fail in a row to open its breaker.
+	// openAfter is how many requests to a site must fail in a row to open its breaker.
 	openAfter = 5
 
 	// The time between probes doubles from a second up to maxRest.
@@ -16,6 +17,10 @@ const (
 	// probes. One that has only some broken pages rarely fails so many in a row.
 	maxOutage = 30 * time.Minute
 	minProbes = 12
+
+	// Only the sections in which a request has failed are given up on, since the others may
+	// work. But once so many have failed, it is the whole site.
+	maxSections = 16
 
 	// downFor is how long a site that has failed every probe is not asked again.
 	downFor = time.Hour
@@ -30,28 +35,40 @@ type Breakers struct {
 }
 
 type breaker struct {
-	failures int // of different URLs in a row
-	probes   int // since it opened
+	failures int             // in a row
+	sections map[string]bool // those with a failure
+	probes   int             // since it opened
 	opened   time.Time
 	until    time.Time // when the next probe may go
-	cause    error     // This is set once the site is given up on.
+
+	// These are set once the site is given up on.
+	downUntil time.Time
+	cause     error
 }
 
 func (b *breaker) rest(atLeastUntil time.Time) {
 	b.until = time.Now().Add(max(min(time.Second<<min(b.probes, 30), maxRest), time.Until(atLeastUntil)))
 }
 
+// sectionOf returns a path's top folder, such as "shop" for /shop/cart, or "" if it has none.
+func sectionOf(path string) string {
+	if folder, _, ok := strings.Cut(strings.TrimPrefix(path, "/"), "/"); ok {
+		return folder
+	}
+	return ""
+}
+
 // Check returns the time until which the site's requests must wait, which may have passed.
-// If the site has been given up on, it also returns the last failure.
-func (bs *Breakers) Check(site string) (until time.Time, down error) {
+// If path has been given up on, it also returns the last failure.
+func (bs *Breakers) Check(site, path string) (until time.Time, down error) {
 	bs.mu.Lock()
 	defer bs.mu.Unlock()
 	b := bs.sites[site]
 	if b == nil {
 		return time.Time{}, nil
 	}
-	if b.cause != nil && time.Now().Before(b.until) {
-		return b.until, b.cause
+	if time.Now().Before(b.downUntil) && (b.sections[sectionOf(path)] || len(b.sections) == maxSections) {
+		return b.downUntil, b.cause
 	}
 	return b.until, nil
 }
@@ -64,14 +81,13 @@ func (bs *Breakers) Send(site string) (isProbe bool) {
 	if b == nil || b.failures < openAfter {
 		return false
 	}
-	b.probes, b.cause = b.probes+1, nil
+	b.probes++
 	b.rest(time.Time{})
 	return true
 }
 
 // Fail records a failure, after which the site's pace allows no request before nextTurn.
-// The caller leaves out a retry that is no probe, since one broken page says nothing new of its site.
-func (bs *Breakers) Fail(site string, cause error, nextTurn time.Time) {
+func (bs *Breakers) Fail(site, path string, cause error, nextTurn time.Time) {
 	bs.mu.Lock()
 	defer bs.mu.Unlock()
 	if bs.sites == nil {
@@ -79,15 +95,19 @@ func (bs *Breakers) Fail(site string, cause error, nextTurn time.Time) {
 	}
 	b := bs.sites[site]
 	if b == nil {
-		b = new(breaker)
+		b = &breaker{sections: map[string]bool{}}
 		bs.sites[site] = b
+	}
+	if len(b.sections) < maxSections {
+		b.sections[strings.Clone(sectionOf(path))] = true
 	}
 	if b.failures++; b.failures == openAfter {
 		b.opened = time.Now()
 	}
 	if b.probes >= minProbes && time.Since(b.opened) >= maxOutage {
-		b.until, b.cause = time.Now().Add(downFor), cause
-	} else if b.failures >= openAfter {
+		b.downUntil, b.cause = time.Now().Add(downFor), cause
+	}
+	if b.failures >= openAfter {
 		b.rest(nextTurn)
 	}
 }

@@ -19,13 +19,14 @@ const (
 	AISearch                      // It builds an index for a model's answers.
 	User                          // It fetches a page when a person asks.
 	Ads                           // It checks or places advertisements.
+	Preview                       // It makes the preview of a link that somebody shares.
 	Other
 
 	AI         = Training | AISearch | User
-	AnyPurpose = Search | AI | Ads | Other
+	AnyPurpose = Search | AI | Ads | Preview | Other
 )
 
-var purposeNames = []string{"search", "training", "ai-search", "user", "ads", "other"}
+var purposeNames = []string{"search", "training", "ai-search", "user", "ads", "preview", "other"}
 
 // ParsePurpose returns the purpose with a name such as "ai-search".
 func ParsePurpose(name string) (Purposes, error) {

@@ -1,23 +1,25 @@
-package crawlers
+// Package mistyped finds the known crawler that a misspelt name was meant for.
+package mistyped
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/spell"
 )
 
-// Mistyped returns the known crawler whose token name is a near miss of, as
+// Crawler returns the known crawler whose token name is a near miss of, as
 // "GTPBot" and "Google Extended" are.
 //
 // Thousands of real crawlers are not in the table, and Pingbot is no typo for
 // Bingbot. So the initial must be right, and beyond its separators a name may have
 // one typo. In a short token, that must be a swap or a plural.
-func Mistyped(name string) (Crawler, bool) {
+func Crawler(name string) (crawlers.Crawler, bool) {
 	name = agent.Fold(name)
-	if _, known := rowOf[name]; known {
-		return Crawler{}, false
+	if known, ok := crawlers.Lookup(name); ok && agent.Fold(known.Token) == name {
+		return crawlers.Crawler{}, false
 	}
 	typed := separators.Replace(name)
 	if i := slices.Index(bareTokens, typed); i >= 0 {
@@ -29,7 +31,7 @@ func Mistyped(name string) (Crawler, bool) {
 			return table[i], true
 		}
 	}
-	return Crawler{}, false
+	return crawlers.Crawler{}, false
 }
 
 // longToken is the length from which two real crawlers seldom differ by one letter.
@@ -37,9 +39,11 @@ const longToken = 8
 
 var separators = strings.NewReplacer(" ", "", "\t", "", "-", "", "_", "", ".", "")
 
+var table = slices.Collect(crawlers.All())
+
 var bareTokens = func() (bare []string) {
-	for _, token := range tokens {
-		bare = append(bare, separators.Replace(agent.Fold(token)))
+	for _, c := range table {
+		bare = append(bare, separators.Replace(agent.Fold(c.Token)))
 	}
 	return bare
 }()

@@ -3,9 +3,11 @@ package crawlers
 // Date is when the table was last held against its sources.
 const Date = "January 2027"
 
-// The rows for Google, Apple, Amazon, YandexBot and YandexDirect follow the
+// The rows for Google, Apple, Amazon, Mistral AI and YandexBot follow the
 // operators' own pages. The others, and Google's stand on Crawl-delay, follow third
-// parties' accounts of such pages. What no source confirms is left unset.
+// parties' accounts of such pages. What no source confirms is left unset. Where an
+// operator and the lists that owners copy disagree on a purpose, the lists decide: an
+// owner who blocks training expects Bytespider to be blocked.
 //
 // These fallbacks are in doubt, and so are not followed: msnbot for Bingbot, which
 // rests on a post of 2012; Yandex for YandexDirect, which it only "may" block; and
@@ -15,13 +17,13 @@ var table = []Crawler{
 	{Token: "Googlebot-Image", Operator: "Google", Purposes: Search, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"Googlebot"}, TrainingToken: "Google-Extended"},
 	{Token: "Googlebot-Video", Operator: "Google", Purposes: Search, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"Googlebot"}, TrainingToken: "Google-Extended"},
 	{Token: "Googlebot-News", Operator: "Google", Purposes: Search, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"Googlebot"}, TrainingToken: "Google-Extended"},
-	{Token: "Storebot-Google", Operator: "Google", Purposes: Search, Habits: FallbacksConfirmed | IgnoresDelay},
+	{Token: "Storebot-Google", Operator: "Google", Purposes: Search, Habits: MayIgnoreFile | FallbacksConfirmed | IgnoresDelay},
 	{Token: "Google-InspectionTool", Operator: "Google", Purposes: Other, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"Googlebot"}},
 	{Token: "GoogleOther", Operator: "Google", Purposes: Other, Habits: FallbacksConfirmed | IgnoresDelay},
 	{Token: "GoogleOther-Image", Operator: "Google", Purposes: Other, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"GoogleOther"}},
 	{Token: "GoogleOther-Video", Operator: "Google", Purposes: Other, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"GoogleOther"}},
 	{Token: "Google-CloudVertexBot", Operator: "Google", Purposes: Other, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"Googlebot"}},
-	{Token: "Google-Extended", Operator: "Google", Purposes: Training, Habits: ControlOnly | FallbacksConfirmed},
+	{Token: "Google-Extended", Operator: "Google", Purposes: Training, Habits: ControlOnly | GovernsAIInput | FallbacksConfirmed},
 	{Token: "AdsBot-Google", Operator: "Google", Purposes: Ads, Habits: IgnoresEveryone | IgnoresDelay},
 	{Token: "AdsBot-Google-Mobile", Operator: "Google", Purposes: Ads, Habits: IgnoresEveryone | FallbacksConfirmed | IgnoresDelay},
 	{Token: "Mediapartners-Google", Operator: "Google", Purposes: Ads, Habits: IgnoresEveryone | FallbacksConfirmed | IgnoresDelay},
@@ -30,12 +32,13 @@ var table = []Crawler{
 	{Token: "Bingbot", Operator: "Microsoft", Purposes: Search},
 	{Token: "YandexBot", Operator: "Yandex", Purposes: Search, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"Yandex"}},
 	{Token: "YandexImages", Operator: "Yandex", Purposes: Search, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"Yandex"}},
+	{Token: "YandexVideo", Operator: "Yandex", Purposes: Search, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"Yandex"}},
 	{Token: "YandexMedia", Operator: "Yandex", Purposes: Search, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"Yandex"}},
 	{Token: "YandexNews", Operator: "Yandex", Purposes: Search, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"Yandex"}},
 	{Token: "YandexBlogs", Operator: "Yandex", Purposes: Search, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"Yandex"}},
 	{Token: "YandexAdditional", Operator: "Yandex", Purposes: AISearch, Habits: ControlOnly | IgnoresEveryone},
 	{Token: "YandexAdditionalBot", Operator: "Yandex", Purposes: AISearch, Habits: IgnoresDelay},
-	{Token: "YandexDirect", Operator: "Yandex", Purposes: Ads, Habits: IgnoresDelay},
+	{Token: "YandexDirect", Operator: "Yandex", Purposes: Ads, Habits: IgnoresEveryone | IgnoresDelay},
 	{Token: "Applebot", Operator: "Apple", Purposes: Search, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"Googlebot"}, TrainingToken: "Applebot-Extended"},
 	{Token: "Applebot-Extended", Operator: "Apple", Purposes: Training, Habits: ControlOnly},
 	{Token: "GPTBot", Operator: "OpenAI", Purposes: Training},
@@ -54,17 +57,41 @@ var table = []Crawler{
 	{Token: "Meta-WebIndexer", Operator: "Meta", Purposes: AISearch},
 	{Token: "Meta-ExternalFetcher", Operator: "Meta", Purposes: User, Habits: MayIgnoreFile},
 	{Token: "Meta-ExternalAds", Operator: "Meta", Purposes: Ads},
+	{Token: "FacebookBot", Operator: "Meta", Purposes: Training},
+	{Token: "facebookexternalhit", Operator: "Meta", Purposes: Preview},
+	{Token: "MistralAI-Training", Operator: "Mistral AI", Purposes: Training},
+	{Token: "MistralAI-Index", Operator: "Mistral AI", Purposes: AISearch},
 	{Token: "MistralAI-User", Operator: "Mistral AI", Purposes: User},
 	{Token: "CCBot", Operator: "Common Crawl", Purposes: Training | Other},
 	{Token: "DuckDuckBot", Operator: "DuckDuckGo", Purposes: Search},
 	{Token: "DuckAssistBot", Operator: "DuckDuckGo", Purposes: AISearch},
 	{Token: "YouBot", Operator: "You.com", Purposes: AISearch},
-	{Token: "Diffbot", Operator: "Diffbot", Purposes: Search},
-	{Token: "Bytespider", Operator: "ByteDance", Purposes: Search},
+	{Token: "Diffbot", Operator: "Diffbot", Purposes: Training | Other},
+	{Token: "Bytespider", Operator: "ByteDance", Purposes: Training},
 	{Token: "AI2Bot", Operator: "Allen Institute for AI", Purposes: Training},
+	{Token: "Ai2Bot-Dolma", Operator: "Allen Institute for AI", Purposes: Training},
+	{Token: "KimiBot", Operator: "Moonshot AI", Purposes: Training},
+	{Token: "DeepSeekBot", Operator: "DeepSeek", Purposes: Training},
+	{Token: "Timpibot", Operator: "Timpi", Purposes: Training},
+	{Token: "cohere-training-data-crawler", Operator: "Cohere", Purposes: Training},
+	{Token: "Webzio-Extended", Operator: "Webz.io", Purposes: Training},
+	{Token: "Twitterbot", Operator: "X", Purposes: Preview},
+	{Token: "LinkedInBot", Operator: "LinkedIn", Purposes: Preview},
 	{Token: "Baiduspider", Operator: "Baidu", Purposes: Search},
 	{Token: "Slurp", Operator: "Yahoo", Purposes: Search},
 	{Token: "AhrefsBot", Operator: "Ahrefs", Purposes: Other},
 	{Token: "SemrushBot", Operator: "Semrush", Purposes: Other},
 	{Token: "__usage_ai-training", Operator: "an IETF individual draft", Purposes: Training, Habits: ControlOnly | IgnoresEveryone | FallbacksConfirmed},
 }
+
+// optOuts are the page rules that an operator reads as a no for all its crawlers.
+// Microsoft is said to be ending its own in March 2027. Until that is confirmed, the no stands.
+var optOuts = map[string]Habits{
+	"Google":    NoSnippetBansAIInput,
+	"Apple":     NoSnippetBansAIInput,
+	"Amazon":    NoArchiveBansTraining,
+	"Microsoft": NoArchiveBansTraining | NoArchiveBansAIInput,
+}
+
+// successors has the retired names in lower case.
+var successors = map[string]string{"anthropic-ai": "ClaudeBot", "claude-web": "ClaudeBot"}

@@ -22,9 +22,6 @@ func TestTable(t *testing.T) {
 		if control, _ := Lookup(c.TrainingToken); c.TrainingToken != "" && (!control.Has(ControlOnly) || !control.Serves(Training)) {
 			t.Errorf("%s: %s does not control training", c.Token, c.TrainingToken)
 		}
-		if other, ok := Mistyped(c.Token); ok {
-			t.Errorf("%s passes for a typo of %s", c.Token, other.Token)
-		}
 	}
 }
 
@@ -52,25 +49,11 @@ func TestGroup(t *testing.T) {
 		"User-agent: Googlebot\nUser-agent: Yandex\nUser-agent: msnbot\nUser-agent: APIs-Google\nDisallow: /a"))
 	for token, want := range map[string]string{
 		"Googlebot-Image": "Googlebot", "Applebot": "Googlebot", "YandexImages": "Yandex", "APIs-Google": "APIs-Google",
-		"Bingbot": "*", "YandexDirect": "*", "Storebot-Google": "*", "AdsBot-Google": "",
+		"Bingbot": "*", "YandexDirect": "", "Storebot-Google": "*", "AdsBot-Google": "",
 	} {
 		c, _ := Lookup(token)
 		if g := c.Group(file); g.Agent() != want || g.Allowed("/") != (want != "*") {
 			t.Errorf("%s obeys %q, want %q", token, g.Agent(), want)
-		}
-	}
-}
-
-func TestMistyped(t *testing.T) {
-	for name, want := range map[string]string{
-		"GTPBot": "GPTBot", "GPT-Bot": "GPTBot", "Google Extended": "Google-Extended", "Goglebot": "Googlebot",
-		"bingbots": "Bingbot", "Googlebot-Images": "Googlebot-Image", "chatgpt_user": "ChatGPT-User",
-
-		"": "", "-": "", "gptbot": "", "Pingbot": "", "CBot": "", "GPUBot": "", "Yandex": "", "SemrushBot-SA": "",
-		"Googlebot-Mobile": "", "Claude-Web": "", "DuckDuckGo": "", "Moodlebot": "", "YodaoBot": "",
-	} {
-		if got, ok := Mistyped(name); got.Token != want || ok != (want != "") {
-			t.Errorf("%q: got %q, %t; want %q", name, got.Token, ok, want)
 		}
 	}
 }
@@ -95,5 +78,21 @@ func BenchmarkLookup(b *testing.B) {
 				Lookup(given)
 			}
 		})
+	}
+}
+
+func TestACallerCannotChangeTheTable(t *testing.T) {
+	c, _ := Lookup("Applebot")
+	c.Fallbacks[0] = "Other"
+	if again, _ := Lookup("Applebot"); again.Fallbacks[0] != "Googlebot" {
+		t.Errorf("got %q", again.Fallbacks)
+	}
+}
+
+func TestSuccessor(t *testing.T) {
+	for name, want := range map[string]string{"Anthropic-AI": "ClaudeBot", "Claude-Web": "ClaudeBot", "ClaudeBot": "", "": ""} {
+		if got, ok := Successor(name); got.Token != want || ok != (want != "") {
+			t.Errorf("%q: got %q, %t; want %q", name, got.Token, ok, want)
+		}
 	}
 }

@@ -1,0 +1,85 @@
+package sitemap
+
+// From an entry as a site wrote it to a URL that can be requested.
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/fetch"
+)
+
+var (
+	// Package url takes these for relative paths: a host with no scheme, and a placeholder.
+	notAPath = regexp.MustCompile(`(?i)^(([a-z0-9-]+\.)+([a-z]{2,}(:\d+)?/|(com|org|net)$)|www\.|&#?\w+;|[{$])`)
+	// This is a path all the same, as in index.php/item.
+	script = regexp.MustCompile(`(?i)^[^/]*\.(php|html?|aspx?|jsp|cgi)/`)
+)
+
+// resolve returns the http or https URL that text stands for in the document at base.
+func resolve(base *url.URL, text string) (*url.URL, bool) {
+	if first, _, _ := strings.Cut(text, "/"); first != "" && !strings.HasSuffix(first, ":") {
+		if ascii.EqualFold(strings.TrimPrefix(first, "www."), strings.TrimPrefix(base.Host, "www.")) {
+			text = "//" + text
+		} else if notAPath.MatchString(text) && !script.MatchString(text) {
+			return nil, false
+		}
+	}
+	u, err := url.Parse(fetch.Escape(text))
+	if err != nil {
+		return nil, false
+	}
+	if !u.IsAbs() {
+		u = base.ResolveReference(u)
+	}
+	if u.Scheme != base.Scheme || u.Host != base.Host {
+		_, err = fetch.Locate(u)
+	}
+	return u, err == nil
+}
+
+// A resolver resolves the entries of one document.
+type resolver struct {
+	base     *url.URL // without user info
+	download *download
+	size     int // of the URLs so far
+	bad      int // how many were no http or https URL
+	firstBad string
+}
+
+// url returns nothing for a bad URL, or once the document is past MaxSize.
+func (r *resolver) url(text string) (*url.URL, string) {
+	if r.size > MaxSize {
+		return nil, ""
+	}
+	u, ok := resolve(r.base, r.download.toUTF8(text))
+	if !ok {
+		if r.bad++; r.bad == 1 {
+			r.firstBad = fetch.HideUser(text)
+		}
+		return nil, ""
+	}
+	text = u.String()
+	r.size += len(text)
+	return u, text
+}
+
+// entry returns e with absolute URLs, or a nil URL if its own is bad.
+func (r *resolver) entry(e Entry) (Entry, *url.URL) {
+	var images, alternates strings.Builder
+	for image := range e.Images.All() {
+		if _, text := r.url(image); text != "" {
+			images.WriteString(text + "\n")
+		}
+	}
+	for language, alternate := range e.Alternates.All() {
+		if _, text := r.url(alternate); text != "" {
+			alternates.WriteString(language + " " + text + "\n")
+		}
+	}
+	u, text := r.url(e.URL)
+	e.URL, e.Images, e.Alternates = text, Images(images.String()), Alternates(alternates.String())
+	return e, u
+}
