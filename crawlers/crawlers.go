@@ -110,4 +110,6 @@ func Lookup(tokenOrHeader string) (Crawler, bool) {
 
 // Successor returns the crawler that took the place of a retired name, as ClaudeBot did
 // that of anthropic-ai. It does not obey a group for the old name.
-func Successor(retired string) (Crawler, bool) { return Lookup(successors[agent.Fold(retired)]) }
+func Successor(retired string) (Crawler, bool) {
+	return Lookup(successors[agent.Fold(agent.Product(retired))])
+}

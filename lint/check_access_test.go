@@ -2,6 +2,8 @@ package lint
 
 import (
 	"errors"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -14,16 +16,18 @@ const (
 
 // accessCases have the file after the first finding's patch, or "" if it has none.
 var accessCases = []struct{ name, src, want, fixed string }{
-	{"welcomed", closed + "User-agent: GPTBot\nAllow: /\n", "3 warning reopens", closed + "User-agent: GPTBot\nAllow: /\nDisallow: /a\n"},
+	{"welcomed", closed + "User-agent: GPTBot\nAllow: /\n", "3 warning reopens", ""},
+	{"as Google asks of shops", closed + "User-agent: Googlebot\nDisallow:\nUser-agent: Googlebot-image\nDisallow:\n", "3 warning reopens; 5 warning reopens", ""},
 	{"slowed", closed + "User-agent: bingbot\nCrawl-delay: 5", "3 warning reopens", closed + "User-agent: bingbot\nCrawl-delay: 5\nDisallow: /a\n"},
-	{"by its fallback", closed + "User-agent: Yandex\nDisallow:\n", "3 warning reopens", closed + "User-agent: Yandex\nDisallow:\nDisallow: /a\n"},
-	{"beside another", closed + "User-agent: Twitterbot\nUser-agent: Slurp\nAllow: /\n", "4 warning reopens",
-		closed + "User-agent: Slurp\nDisallow: /a\n\nUser-agent: Twitterbot\nUser-agent: Slurp\nAllow: /\n"},
-	{"let in for scripts", star + "Disallow: /static/\nUser-agent: Googlebot\nAllow: /*.js", "2 warning blocks-assets; 3 warning reopens", ""},
-	{"let in for the sitemap", closed + "User-agent: Googlebot\nUser-agent: Bingbot\nAllow: /\n" + sitemap, "3 warning reopens", ""},
-	{"let in for styles anywhere", star + "Disallow: /modules/\nUser-agent: Googlebot\nAllow: /*.css", "3 warning reopens", ""},
-	{"styles stay open", closed + "User-agent: Googlebot\nAllow: /*.css\n", "3 warning reopens", closed + "User-agent: Googlebot\nAllow: /*.css\nDisallow: /a\n"},
-	{"let in for images", star + "Disallow: /img/\nUser-agent: Googlebot-Image\nDisallow:", "3 warning reopens", ""},
+	{"by its fallback", closed + "User-agent: Yandex\nDisallow:\n", "3 warning reopens", ""},
+	{"beside another", closed + "User-agent: Twitterbot\nUser-agent: Slurp\nCrawl-delay: 1\n", "4 warning reopens",
+		closed + "User-agent: Slurp\nDisallow: /a\n\nUser-agent: Twitterbot\nUser-agent: Slurp\nCrawl-delay: 1\n"},
+	{"let in for the sitemap", closed + "User-agent: Googlebot\nUser-agent: Bingbot\nRequest-rate: 1/5\n" + sitemap, "3 warning reopens", ""},
+	{"some rules repeated", closed + "Disallow: /b\nUser-agent: Googlebot\nDisallow: /a", "4 note reopens", ""},
+	{"retired", "User-agent: anthropic-ai\nUser-agent: Claude-Web\nDisallow: /", "1 warning retired-agent", "User-agent: anthropic-ai\nUser-agent: ClaudeBot\nUser-agent: Claude-Web\nDisallow: /"},
+	{"retired on a closed site", "User-agent: anthropic-ai\nUser-agent: *\nDisallow: /", "3 error blocks-everything", ""},
+	{"chosen folders open", star + "Disallow: /*/\nAllow: /en/*", "", ""},
+	{"repeat of a broken rule", star + "Disallow: /a#b\nDisallow: /a", "2 warning fragment", ""},
 	{"opened by name", closed + "User-agent: Googlebot\nAllow: /a", "", ""},
 	{"with its own rules", closed + "User-agent: Googlebot\nDisallow: /b", "", ""},
 	{"with broken rules", closed + "User-agent: Googlebot\nDisallow: a", "4 error no-leading-slash", closed + "User-agent: Googlebot\nDisallow: /a\n"},
@@ -101,7 +105,7 @@ var accessCases = []struct{ name, src, want, fixed string }{
 func TestAccess(t *testing.T) {
 	for _, test := range accessCases {
 		src := []byte(test.src)
-		findings := Check(src)
+		findings := Check(src, NoEffect)
 		fixed := ""
 		if len(findings) > 0 && findings[0].Patch != nil {
 			fixed = string(findings[0].Patch.Apply(src))
@@ -118,29 +122,40 @@ func TestAccess(t *testing.T) {
 func TestMessagesSayWhatIsAtStake(t *testing.T) {
 	for src, want := range map[string]string{
 		star + "Disallow: /": "Googlebot, Bingbot and",
-		"User-agent: Googlebot\n\nUser-agent: b\nDisallow: /":             "as line 1 puts Googlebot in its group",
-		"User-agent: * Disallow: /":                                       "the fix shuts Googlebot and Bingbot out",
-		star + "Disalloww: /":                                             "the fix shuts Googlebot and Bingbot out",
-		"User-agent: \"*\"\nDisallow: /":                                  "the fix shuts Googlebot and Bingbot out",
-		"User-agent: Googlbot\nDisallow: /":                               "the fix shuts Googlebot out",
-		closed + "User-agent: Googlbot\nAllow: /":                         "no longer the rules for *",
-		star + "Disallow: /modules/\nUser-agent: Googlebot\nAllow: /*.js": "but keep open the scripts",
+		"User-agent: Googlebot\n\nUser-agent: b\nDisallow: /": "as line 1 puts Googlebot in its group",
+		"User-agent: * Disallow: /":                           "would shut Googlebot out",
+		star + "Disalloww: /":                                 "would shut Googlebot out",
+		"User-agent: \"*\"\nDisallow: /":                      "would shut Googlebot out",
+		"User-agent: Bingbots\nDisallow: /":                   "would shut Bingbot out",
+		star + "Dallow: a":                                    "another mistake",
+		"User-agent: Google Extended\nDisallow: /":            "grounding in Gemini",
+		closed + "User-agent: Googlebot\nDisallow:":           "on purpose",
 	} {
-		if got := Check([]byte(src)); len(got) != 1 || !strings.Contains(got[0].Message, want) {
+		if got := Check([]byte(src)); len(got) != 1 || !strings.Contains(got[0].Message+got[0].Withheld, want) || got[0].Withheld != "" && got[0].Patch != nil {
 			t.Errorf("%q: got %+v, want %q", src, got, want)
 		}
 	}
 }
 
-func TestUntriedFixesAreWithdrawn(t *testing.T) {
-	got := Check([]byte(strings.Repeat("User-agent: \"*\"\n", 1000) + "Disallow: /"))
-	for _, f := range got {
-		if (f.Patch != nil) != strings.Contains(f.Message, "beware") {
-			t.Fatalf("got %+v, want a warning with each fix", f)
-		}
-	}
-	if got[0].Patch == nil || got[999].Patch != nil {
+func TestUntriedFixesAreWithheld(t *testing.T) {
+	got := Check([]byte(strings.Repeat("User-agent: \"a\"\n", 1000) + "Disallow: /"))
+	if got[0].Patch == nil || got[999].Patch != nil || got[999].Withheld == "" {
 		t.Errorf("got %+v and %+v, want a fix for the first alone", got[0], got[999])
+	}
+}
+
+func TestChecksDoNotDependOnTheirOrder(t *testing.T) {
+	for _, test := range accessCases {
+		forwards, backwards := newPass([]byte(test.src), nil), newPass([]byte(test.src), nil)
+		found := map[Code][]Finding{}
+		for _, c := range checks {
+			found[c.code] = c.run(forwards)
+		}
+		for _, c := range slices.Backward(checks) {
+			if got := c.run(backwards); !reflect.DeepEqual(got, found[c.code]) {
+				t.Errorf("%s: got %+v, and in the other order %+v", test.name, found[c.code], got)
+			}
+		}
 	}
 }
 

@@ -17,8 +17,8 @@ var update = flag.Bool("update", false, "rewrite the table of codes in docs/lint
 // codeTable has a row for each topic, and a column for each severity.
 func codeTable() string {
 	var topics []Topic
-	for _, e := range explanations {
-		topics = append(topics, e.Topic)
+	for _, e := range checks {
+		topics = append(topics, e.topic)
 	}
 	var table strings.Builder
 	table.WriteString("\n| Topic | Errors | Warnings | Notes |\n|---|---|---|---|\n")
@@ -30,12 +30,12 @@ func codeTable() string {
 
 func codeCell(topic Topic, severity Severity) string {
 	var codes []string
-	for _, e := range explanations {
-		if e.Topic != topic || e.Severity != severity {
+	for _, e := range checks {
+		if e.topic != topic || e.severity != severity {
 			continue
 		}
-		code := "`" + string(e.Code) + "`"
-		if e.OnRequest {
+		code := "`" + string(e.code) + "`"
+		if e.onRequest {
 			code += " (with `-enable`)"
 		}
 		codes = append(codes, code)
@@ -67,7 +67,7 @@ func TestManualDatesTheCrawlers(t *testing.T) {
 }
 
 func TestParseCode(t *testing.T) {
-	if len(Codes()) != len(explanations) {
+	if len(slices.Compact(Codes())) != len(checks) {
 		t.Error("a code is explained twice")
 	}
 	if code, err := ParseCode(" No-Effect "); code != NoEffect || err != nil {

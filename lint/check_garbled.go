@@ -1,16 +1,56 @@
 package lint
 
-// Lines that a script or an editor has garbled. What such a line does is an
-// accident, so it gets no finding on that.
+// Lines that a script or an editor has garbled, so that they cannot be read any further.
 
 import (
 	"cmp"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/ascii"
 )
+
+var garblingChecks = []check{
+	{
+		code: JoinedLines, topic: AboutLines, severity: Error, run: eachFault(JoinedLines, joinedLines),
+		mistake: "Several records share a line, perhaps with the two characters `\\n` between them. Crawlers read only one, and take the rest as its value.",
+		advice:  "Give each record a line of its own.",
+	},
+	{
+		code: Template, topic: AboutLines, severity: Error, run: eachFault(Template, template),
+		mistake: "A placeholder was never filled in, such as `{{ x }}`, `${X}`, `/:id/` or the host `your-domain.com`. Crawlers take it as it stands, so the line misses what you meant. It is a warning in a rule, since some sites block links that have such leftovers.",
+		advice:  "Write the real value, or mend whatever writes the file. In a path, `*` stands for a part that varies.",
+	},
+	{
+		code: InvisibleCharacter, topic: AboutLines, severity: Error, run: eachFault(InvisibleCharacter, invisibleCharacter),
+		mistake: "The line has a character that you cannot see, such as a zero-width or no-break space. Many crawlers take it as part of the text, and so ignore the line.",
+		advice:  "Delete the line and type it again.",
+	},
+}
+
+// garblingOf returns what keeps d from being read, or "".
+func garblingOf(d robots.Directive) Code {
+	content, _ := cutComment(d.Text)
+	visible, _, hasInvisible := dropInvisible(content)
+	switch {
+	case placeholderIn(d) != "":
+		return Template
+	case withoutEscapedLineEnds(d) != "":
+		return JoinedLines
+	case d.Kind == robots.KindComment:
+		return ""
+	case !utf8.ValidString(content):
+		return NotUTF8
+	case hasInvisible && strings.TrimSpace(visible) != "":
+		return InvisibleCharacter
+	case !hasInvisible && splitJoined(d) != "":
+		return JoinedLines
+	}
+	return ""
+}
 
 var (
 	placeholder = regexp.MustCompile(`\{\{.*?\w.*?\}\}|\{%\s.*?%\}|<%.*?%>|<\?(?:php|=).*?\?>|\$\{\w[^}]*\}`)
@@ -18,14 +58,12 @@ var (
 	routeParameter = regexp.MustCompile(`/(:[A-Za-z]\w+|\[\[?(?:\.\.\.)?[A-Za-z]\w+\]\]?)(?:[/*$?]|$)`)
 	// Others write /users/{id}. With only * before it, the rule is for links in which it was left.
 	bracedParameter = regexp.MustCompile(`\w/(\{[A-Za-z]\w+\})(?:[/*$?]|$)`)
-	unsetHost       = regexp.MustCompile(`(?i)^(?:https?://)?(undefined|null|\$\w+|%\w+%|\{\w+\})(?:[/:]|$)`)
+	unsetHost       = regexp.MustCompile(`(?i)^(?:https?://)?(undefined|null|\$\w+|%\w+%|\{\w+\}|(?:www\.)?your[-_]?(?:domain|site|website|shop|store)(?:[-_]?(?:name|url|here))?(?:\.\w+)*)(?:[/:]|$)`)
 )
 
-// checkTemplate reports whether d holds a placeholder that nothing filled in.
-func (c *checker) checkTemplate(d robots.Directive) bool {
-	content, _ := cutComment(d.Text)
-	left := ""
-	if strings.ContainsAny(content, "{<") {
+// placeholderIn returns a placeholder in d that nothing filled in, or "".
+func placeholderIn(d robots.Directive) (left string) {
+	if content, _ := cutComment(d.Text); strings.ContainsAny(content, "{<") {
 		left = placeholder.FindString(content)
 	}
 	if left == "" && strings.ContainsAny(d.Value, ":[{") {
@@ -34,17 +72,28 @@ func (c *checker) checkTemplate(d robots.Directive) bool {
 	if left == "" && (d.Kind == robots.KindSitemap || ascii.EqualFold(d.Key, "Host")) {
 		left = firstGroup(unsetHost, d.Value)
 	}
-	if left == "" {
-		return false
+	return left
+}
+
+func template(_ *pass, d robots.Directive) Finding {
+	f := findingAt(d, "%s looks like a placeholder that was never filled in; crawlers take it as it stands", quote(placeholderIn(d)))
+	if isRule(d) { // Crawlers do request placeholders that leak into a page's links, and some sites block those.
+		f.Severity = Warning
 	}
-	// Crawlers do request placeholders that leak into a page's links, and some sites block those.
-	severity := Error
-	if isRule(d) {
-		severity = Warning
+	return f
+}
+
+func joinedLines(_ *pass, d robots.Directive) Finding {
+	if lines := withoutEscapedLineEnds(d); lines != "" {
+		return findingAt(d, `\n is a backslash and a letter here, not a line end, so crawlers read all this as one line`).fixedBy(lines)
 	}
-	c.report(d, severity, Template, "%s looks like a placeholder that was never filled in; crawlers take it as it stands", quote(left))
-	c.garbled[d.Line] = true
-	return true
+	return findingAt(d, "crawlers read one record from each line, and take the rest of this one as its value").fixedBy(splitJoined(d))
+}
+
+func invisibleCharacter(_ *pass, d robots.Directive) Finding {
+	content, comment := cutComment(d.Text)
+	visible, first, _ := dropInvisible(content)
+	return findingAt(d, "the line holds the invisible character %U, which many crawlers take as part of the text", first).fixedBy(strings.TrimSpace(visible + comment))
 }
 
 func firstGroup(pattern *regexp.Regexp, text string) string {
@@ -57,11 +106,11 @@ func firstGroup(pattern *regexp.Regexp, text string) string {
 // escapedLineEnd finds a backslash and n where a line could end, which leaves \news alone.
 var escapedLineEnd = regexp.MustCompile(`(?i)((?:\\r|\\n|[ \t])*\\n[ \t]*)(?:[a-z][\w-]*[ \t]*:|#|["']?$)`)
 
-// checkEscapedLineEnds reports whether d has a literal \n for a line end. If the
-// file starts with a comment, that may hide all of it.
-func (c *checker) checkEscapedLineEnds(d robots.Directive) bool {
+// withoutEscapedLineEnds returns the lines that d has with a literal \n between them, or "".
+// If the file starts with a comment, that may hide all of it.
+func withoutEscapedLineEnds(d robots.Directive) string {
 	if !strings.Contains(d.Text, `\n`) {
-		return false
+		return ""
 	}
 	text := strings.TrimSpace(d.Text)
 	if strings.IndexAny(text, `"'`) == 0 {
@@ -75,11 +124,9 @@ func (c *checker) checkEscapedLineEnds(d robots.Directive) bool {
 	fix := strings.TrimSpace(strings.Join(append(lines, text[from:]), "\n"))
 	content, _ := cutComment(text)
 	if lines == nil || fix == "" || !strings.Contains(content, `\n`) && !keyAtLineStart.MatchString(fix) {
-		return false
+		return ""
 	}
-	c.report(d, Error, JoinedLines, `\n is a backslash and a letter here, not a line end, so crawlers read all this as one line`).Fix = fix
-	c.garbled[d.Line] = true
-	return true
+	return fix
 }
 
 var (
@@ -90,15 +137,15 @@ var (
 	laterKey = regexp.MustCompile(`(?i)\s` + anyStandardKey + `|` + anyStandardKey + `(?:[\s/]|https?:)|(?:User-agent|Disallow|Allow):\*`)
 )
 
-// checkJoined reports whether d holds several records.
-func (c *checker) checkJoined(d robots.Directive) bool {
+// splitJoined returns d's records with a line for each, or "" if it has only one.
+func splitJoined(d robots.Directive) string {
 	content, comment := cutComment(d.Text)
-	if !isStandard(d) && !isKnown(d.Key) || strings.Count(content, ":") < 2 {
-		return false
+	if strings.Count(content, ":") < 2 || hasUnknownKey(d) {
+		return ""
 	}
 	starts := laterKey.FindAllStringIndex(d.Value, -1)
 	if starts == nil {
-		return false
+		return ""
 	}
 	var lines []string
 	key, from := d.Key+": ", 0
@@ -111,7 +158,27 @@ func (c *checker) checkJoined(d robots.Directive) bool {
 		key, from = "", start[0]
 	}
 	lines = append(lines, strings.TrimSpace(d.Value[from:]+" "+comment))
-	c.report(d, Error, JoinedLines, "crawlers read one record from each line, and take the rest of this one as its value").
-		Fix = strings.Join(lines, "\n")
-	return true
+	return strings.Join(lines, "\n")
+}
+
+// dropInvisible returns text with plain spaces for odd ones and without other
+// invisible characters, and the first of either.
+func dropInvisible(text string) (visible string, first rune, found bool) {
+	var previous rune
+	visible = strings.Map(func(r rune) rune {
+		// Persian and Indic words, and emoji, are spelt with these joiners.
+		joins := (r == '\u200C' || r == '\u200D') && previous >= utf8.RuneSelf
+		previous = r
+		if ' ' <= r && r <= '~' || r == '\t' || joins || !unicode.In(r, unicode.Cc, unicode.Cf, unicode.Z) {
+			return r
+		}
+		if !found {
+			first, found = r, true
+		}
+		if unicode.IsSpace(r) {
+			return ' '
+		}
+		return -1
+	}, text)
+	return visible, first, found
 }

@@ -3,14 +3,45 @@ package lint
 // Faults in what stands before the colon.
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/outline"
 	"github.com/robots/robots/internal/spell"
+	"github.com/robots/robots/internal/urlpath"
 )
+
+var keyChecks = []check{
+	{
+		code: Misspelt, topic: AboutLines, severity: Error, run: eachLine(misspeltKey),
+		mistake: "A key is misspelt, so most crawlers ignore the line. It is a warning for a slip that many forgive, such as `Disalow`, and for a key that is not standard anyway.",
+		advice:  "Use the spelling given.",
+	},
+	{
+		code: MissingColon, topic: AboutLines, severity: Error, run: eachLine(missingColon),
+		mistake: "No colon follows the key, so most crawlers ignore the line. `Disallow /a` is a warning, since Google and some others forgive it.",
+		advice:  "Add the colon, as in `Disallow: /a`.",
+	},
+	{
+		code: ReadAsRule, topic: AboutLines, severity: Warning, run: eachLine(readAsRule),
+		mistake: "Google obeys any key that starts like a rule or like User-agent, so to Google `DisallowAITraining: /` closes the site. It is an error if the line blocks pages for Googlebot.",
+		advice:  "Use the standard key if it is meant as a rule. To refuse training alone, write `Content-Usage: train-ai=n`, in a group that has a rule.",
+	},
+	{
+		code: UnknownLine, topic: AboutLines, severity: Warning, run: eachLine(unknownLine),
+		mistake: "No well-known crawler understands the line, so it has no effect.",
+		advice:  "Start it with a key such as `Disallow:`, or with `#` if it is a comment.",
+	},
+	{
+		code: Noindex, topic: AboutLines, severity: Error, run: eachLine(noindex),
+		mistake: "Google and Bing ignore Noindex in robots.txt, so the pages can stay in their results.",
+		advice:  "Put `<meta name=\"robots\" content=\"noindex\">` in each page, and let crawlers fetch it so that they see the tag.",
+	},
+}
 
 var standardKeys = []string{
 	robots.KindUserAgent.String(), robots.KindDisallow.String(), robots.KindAllow.String(),
@@ -28,77 +59,86 @@ func isKnown(key string) bool {
 		slices.ContainsFunc(knownKeys, func(known string) bool { return ascii.EqualFold(key, known) })
 }
 
-func (c *checker) checkKey(d robots.Directive) {
-	standard := d.Kind.String()
-	switch {
-	case !isStandard(d):
-		if isKnown(d.Key) {
-			c.checkReadAsRule(d)
-		} else if !c.checkMistyped(d) && !c.checkReadAsRule(d) {
-			c.checkUnknown(d)
-		}
-	case d.NoColon:
-		_, comment := cutComment(d.Text)
-		c.report(d, Warning, MissingColon, "%s has no colon, which only some crawlers forgive", standard).
-			Fix = record(standard, d.Value, comment)
-	case !ascii.EqualFold(d.Key, standard):
-		c.report(d, Warning, Misspelt, "only some crawlers read %s; did you mean %q?", quote(d.Key), standard).
-			Fix = strings.Replace(d.Text, d.Key, standard, 1)
+func hasUnknownKey(d robots.Directive) bool { return !isStandard(d) && !isKnown(d.Key) }
+
+// whoIgnores says who passes over a line that is nearly a record.
+func whoIgnores(content string) string {
+	if googleKind(content) != robots.KindIgnored {
+		return "most crawlers"
 	}
+	return "crawlers"
 }
 
-// checkMistyped reports whether a line that means nothing is nearly a record.
-func (c *checker) checkMistyped(d robots.Directive) bool {
-	content, comment := cutComment(d.Text)
-	content = strings.TrimSpace(content)
-	who := "crawlers"
-	if googleKind(content) != robots.KindIgnored {
-		who = "most crawlers"
+func misspeltKey(_ *pass, d robots.Directive) Finding {
+	if standard := d.Kind.String(); isStandard(d) && !d.NoColon && !ascii.EqualFold(d.Key, standard) {
+		return findingAt(d, "only some crawlers read %s; did you mean %q?", quote(d.Key), standard).as(Warning).fixedBy(strings.Replace(d.Text, d.Key, standard, 1))
+	} else if !hasUnknownKey(d) {
+		return Finding{}
 	}
-	if typed, value, ok := strings.Cut(content, ":"); ok {
-		typed, value = strings.TrimSpace(typed), strings.TrimSpace(value)
-		key, ok := nearestKey(typed, knownKeys)
-		if !ok && isWebURL(value) && sitemapKey.MatchString(typed) {
-			key, ok = robots.KindSitemap.String(), true
-		}
-		// A URL or a word of prose is no misspelt Host.
-		if ok && !ascii.EqualFold(typed, "http") && !ascii.EqualFold(typed, "post") {
-			c.report(d, severityOf(key), Misspelt, "%s ignore %s; did you mean %q?", who, quote(typed), key).
-				Fix = record(key, value, comment)
-			return true
-		}
+	content, comment := splitLine(d)
+	typed, value, hasColon := strings.Cut(content, ":")
+	typed, value = strings.TrimSpace(typed), strings.TrimSpace(value)
+	key, ok := nearestKey(typed, knownKeys)
+	if !ok && isWebURL(value) && sitemapKey.MatchString(typed) {
+		key, ok = robots.KindSitemap.String(), true
 	}
-	if key, value, ok := cutWithoutColon(content); ok && d.Kind == robots.KindIgnored {
-		c.report(d, severityOf(key), MissingColon, "%s ignore the line; did you mean %q, with a colon?", who, key+":").
-			Fix = record(key, value, comment)
-		return true
+	// A URL or a word of prose is no misspelt Host.
+	if !hasColon || !ok || ascii.EqualFold(typed, "http") || ascii.EqualFold(typed, "post") {
+		return Finding{}
 	}
-	return false
+	f := findingAt(d, "%s ignore %s; did you mean %q?", whoIgnores(content), quote(typed), key).fixedBy(record(key, value, comment))
+	if !slices.Contains(standardKeys, key) {
+		f.Severity = Warning
+	}
+	return f
+}
+
+func missingColon(p *pass, d robots.Directive) Finding {
+	if !d.NoColon && d.Kind != robots.KindIgnored {
+		return Finding{}
+	}
+	content, comment := splitLine(d)
+	if d.NoColon && isStandard(d) {
+		return findingAt(d, "%v has no colon, which only some crawlers forgive", d.Kind).as(Warning).fixedBy(record(d.Kind.String(), d.Value, comment))
+	}
+	key, value, ok := cutWithoutColon(content)
+	if !ok || misspeltKey(p, d).Message != "" {
+		return Finding{}
+	}
+	return findingAt(d, "%s ignore the line; did you mean %q, with a colon?", whoIgnores(content), key+":").fixedBy(record(key, value, comment))
+}
+
+func isNearlyARecord(p *pass, d robots.Directive) bool {
+	return misspeltKey(p, d).Message != "" || missingColon(p, d).Message != ""
 }
 
 // sitemapKey matches "Video Sitemap" and "Sitemap-index", and not a line that // has switched off.
 var sitemapKey = regexp.MustCompile(`(?i)^(\w[\w -]*)?site[ -]?map[\w -]*$`)
 
-// checkUnknown reports a line that means nothing. It is offered as a comment only
-// if it reads as one, since a # would hide a record that was meant.
-func (c *checker) checkUnknown(d robots.Directive) {
-	content, comment := cutComment(d.Text)
-	content = strings.TrimSpace(content)
-	hasBlank := strings.ContainsAny(content, " \t")
-	switch {
-	case strings.HasPrefix(content, "/") && !strings.HasPrefix(content, "//") && !hasBlank:
-		c.report(d, Warning, UnknownLine, "crawlers ignore a path with no key; did you mean to start with \"Disallow:\" or \"Allow:\"?")
-	case isWebURL(content) && ascii.IndexFold(content, "sitemap") >= 0:
-		c.report(d, Warning, UnknownLine, "crawlers ignore a URL with no key; did you mean to start with \"Sitemap:\"?").
-			Fix = record(robots.KindSitemap.String(), content, comment)
-	case d.Kind == robots.KindOther:
-		c.report(d, Warning, UnknownLine, "no well-known crawler reads the key %s", quote(d.Key))
-	case otherComment.MatchString(content) || hasBlank && !strings.ContainsAny(content, ":/*"):
-		c.report(d, Warning, UnknownLine, "crawlers ignore the line; if it is a comment, start it with #").
-			Fix = "# " + strings.TrimSpace(d.Text)
-	default:
-		c.report(d, Warning, UnknownLine, "crawlers ignore the line, as it does not start with a key and a colon")
+// unknownLine offers a line as a comment only if it reads as one, since a # would hide a record that was meant.
+func unknownLine(p *pass, d robots.Directive) Finding {
+	if !hasUnknownKey(d) || isNearlyARecord(p, d) || readAsRule(p, d).Message != "" {
+		return Finding{}
 	}
+	content, comment := splitLine(d)
+	switch hasBlank := strings.ContainsAny(content, " \t"); {
+	case strings.HasPrefix(content, "/") && !strings.HasPrefix(content, "//") && !hasBlank:
+		return findingAt(d, `crawlers ignore a path with no key; did you mean to start with "Disallow:" or "Allow:"?`)
+	case isWebURL(content) && ascii.IndexFold(content, "sitemap") >= 0:
+		return findingAt(d, `crawlers ignore a URL with no key; did you mean to start with "Sitemap:"?`).fixedBy(record(robots.KindSitemap.String(), content, comment))
+	case d.Kind == robots.KindOther:
+		return findingAt(d, "no well-known crawler reads the key %s", quote(d.Key))
+	case otherComment.MatchString(content) || hasBlank && !strings.ContainsAny(content, ":/*"):
+		return findingAt(d, "crawlers ignore the line; if it is a comment, start it with #").fixedBy("# " + strings.TrimSpace(d.Text))
+	}
+	return findingAt(d, "crawlers ignore the line, as it does not start with a key and a colon")
+}
+
+func noindex(_ *pass, d robots.Directive) Finding {
+	if !ascii.EqualFold(d.Key, "Noindex") {
+		return Finding{}
+	}
+	return findingAt(d, "Google and Bing ignore Noindex in robots.txt; use a robots meta tag or an X-Robots-Tag header, on a page that may be crawled")
 }
 
 // otherComment matches the start of a comment in another language.
@@ -111,14 +151,6 @@ func nearestKey(typed string, keys []string) (key string, ok bool) {
 		return key, true
 	}
 	return spell.Nearest(typed, keys)
-}
-
-// severityOf returns how bad it is to lose a line with the given key.
-func severityOf(key string) Severity {
-	if slices.Contains(standardKeys, key) {
-		return Error
-	}
-	return Warning
 }
 
 // cutWithoutColon reads a line such as "Disallow /a /b", "Disalow=/a" or
@@ -137,4 +169,77 @@ func cutWithoutColon(content string) (key, value string, ok bool) {
 		end = min(end+1, len(content))
 	}
 	return "", "", false
+}
+
+// googlePrefixes are how keys start that Google's open-source parser takes for each kind.
+var googlePrefixes = map[robots.Kind][]string{
+	robots.KindUserAgent: {"user-agent", "useragent", "user agent"},
+	robots.KindAllow:     {"allow"},
+	robots.KindDisallow:  {"disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw"},
+	robots.KindSitemap:   {"sitemap", "site-map"},
+}
+
+// googleRecord splits a trimmed line as Google's parser does: at its first colon,
+// or else between exactly two words.
+func googleRecord(content string) (key, value string) {
+	if key, value, ok := strings.Cut(content, ":"); ok {
+		return strings.TrimSpace(key), strings.TrimSpace(value)
+	}
+	if words := strings.Fields(content); len(words) == 2 {
+		return words[0], words[1]
+	}
+	return "", ""
+}
+
+func googleKind(content string) robots.Kind {
+	key, _ := googleRecord(content)
+	for kind := robots.KindUserAgent; kind <= robots.KindSitemap; kind++ {
+		if slices.ContainsFunc(googlePrefixes[kind], func(prefix string) bool { return ascii.HasPrefixFold(key, prefix) }) {
+			return kind
+		}
+	}
+	return robots.KindIgnored
+}
+
+// readAsRule reports a line that Google's parser obeys and others pass over.
+func readAsRule(p *pass, d robots.Directive) Finding {
+	if isStandard(d) {
+		return Finding{}
+	}
+	content, comment := splitLine(d)
+	kind := googleKind(content)
+	if kind == robots.KindIgnored || kind == robots.KindSitemap || kind != robots.KindUserAgent && d.Group == 0 || isNearlyARecord(p, d) {
+		return Finding{}
+	}
+	key, value := googleRecord(content)
+	severity, effect := Warning, "ends the list of agents"
+	switch google := p.Lookup("Googlebot").Policy; {
+	case kind == robots.KindUserAgent:
+		effect = "names a crawler"
+	case !urlpath.CanMatch(value):
+	case kind == robots.KindAllow:
+		effect = "opens " + quote(value)
+	case !google.Has(d.Group):
+		effect = "closes " + quote(value)
+	case allowBeating(google, value) != 0:
+		effect = fmt.Sprintf("would close %s to Googlebot, but for the Allow on line %d", quote(value), allowBeating(google, value))
+	default:
+		severity, effect = Error, "closes "+quote(value)+" to Googlebot"
+	}
+	f := findingAt(d, "Google's parser reads %s as %v, so there the line %s", quote(key), kind, effect).as(severity)
+	// Without a rule of its own, the group would merge with the next at Google too.
+	if ascii.EqualFold(key, "DisallowAITraining") && value == "/" && p.GroupOf(d).HasRule {
+		f.Fix = record("Content-Usage", "train-ai=n", comment)
+	}
+	return f
+}
+
+// allowBeating returns the line of an Allow in p that would always beat a Disallow of a plain path, or 0.
+func allowBeating(p *outline.Policy, path string) int {
+	decision, ok := p.Judge(path)
+	by := decision.Rule
+	if !ok || !by.Allow || strings.ContainsAny(path, "*$") || strings.HasSuffix(by.Pattern, "$") || by.Length() < (robots.Rule{Pattern: path}).Length() {
+		return 0
+	}
+	return by.Line
 }

@@ -31,9 +31,9 @@ func TestApply(t *testing.T) {
 }
 
 func TestNoFixCrossesTheSizeLimit(t *testing.T) {
-	const start, end = closed + "User-agent: Bingbot\nAllow: /\n", "\nDisallow: /b"
-	src := start + star + strings.Repeat("#", robots.MaxSize-len(start+star+end)) + end
-	if got := Check([]byte(src)); brief(got) != "3 warning reopens" || got[0].Patch != nil {
+	const end = "\nUser-agent: Bingbot\nRequest-rate: 1/5"
+	src := closed + strings.Repeat("#", robots.MaxSize-len(closed+end)) + end
+	if got := Check([]byte(src)); brief(got) != "4 warning reopens" || got[0].Patch != nil {
 		t.Errorf("got %+v, want no patch", got)
 	}
 }
@@ -67,15 +67,15 @@ func advice(f Finding, d robots.Directive) Patch {
 
 // confirmFixes applies the first few fixes of each code, one at a time.
 func confirmFixes(src []byte, findings []Finding) error {
-	c, tried := newChecker(src), map[Code]int{}
-	if bytes.IndexByte(src, 0) >= 0 || c.outline.File.Truncated() {
+	c, tried := newPass(src, nil), map[Code]int{}
+	if bytes.IndexByte(src, 0) >= 0 || c.File.Truncated() {
 		return nil
 	}
 	for _, f := range findings {
 		if about, _ := Explain(f.Code); about.Topic == AboutFile {
 			continue
 		}
-		d, patch := c.at(f.Line), f.Patch
+		d, patch := c.At(f.Line), f.Patch
 		if patch == nil {
 			patch = advice(f, d)
 		}
@@ -92,7 +92,7 @@ func confirmFixes(src []byte, findings []Finding) error {
 }
 
 type fix struct {
-	*checker
+	*pass
 	Finding
 	d     robots.Directive
 	patch Patch
@@ -118,14 +118,21 @@ func (x fix) confirm() error {
 	if report.RemovedSitemaps != nil && x.d.Kind != robots.KindSitemap {
 		return fmt.Errorf("lost %q", report.RemovedSitemaps)
 	}
-	for _, engine := range searchEngines {
-		banned := x.outline.File.Group(engine).Allowed("/") && !newFile.Group(engine).Allowed("/")
-		if _, warning, _ := strings.Cut(x.Message, "beware"); banned && x.Patch != nil && !strings.Contains(warning, engine) {
-			return fmt.Errorf("%s is shut out with no warning", engine)
+	for _, engine := range enginesAndEveryone {
+		if x.Patch != nil && x.File.Group(engine).Allowed("/") && !newFile.Group(engine).Allowed("/") {
+			return fmt.Errorf("%s is shut out", engine)
+		}
+	}
+	errorsIn := func(src []byte, code Code) int {
+		return len(slices.DeleteFunc(Check(src), func(f Finding) bool { return f.Code != code || f.Severity != Error }))
+	}
+	for _, f := range Check(x.after) {
+		if x.Patch != nil && f.Severity == Error && errorsIn(x.after, f.Code) > errorsIn(x.src, f.Code) {
+			return fmt.Errorf("it leads to %+v", f)
 		}
 	}
 	count := func(src []byte) int {
-		return len(slices.DeleteFunc(Check(src, BlankLine), func(f Finding) bool { return f.Code != x.Code || f.Source != x.Source }))
+		return len(slices.DeleteFunc(Check(src, BlankLine, NoEffect), func(f Finding) bool { return f.Code != x.Code || f.Source != x.Source }))
 	}
 	// A group is noted once, however many blank lines it has.
 	if x.Patch != nil && x.Code != BlankLine && count(x.after) >= count(x.src) {
@@ -145,7 +152,7 @@ func (x fix) rewritesRecords() bool {
 
 // namesAnew reports whether the fix moves a preference into the file's first "*" group.
 func (x fix) namesAnew(name string, newFile *robots.File) bool {
-	return x.Code == MisplacedPreference && x.outline.Everyone().Line == 0 && newFile.Group(name).Agent() == "*"
+	return x.Code == MisplacedPreference && x.Everyone().Line == 0 && newFile.Group(name).Agent() == "*"
 }
 
 // mayChange reports whether the finding has announced a change.
@@ -154,7 +161,7 @@ func (x fix) mayChange(name string, change Change, newFile *robots.File) bool {
 	if known, ok := crawlers.Lookup(name); ok {
 		agents = append(agents, known.Fallbacks...)
 	}
-	obeysGroup := x.outline.Lookup(name).Policy.Has(x.d.Group) || x.outline.Lookup(agents...).Policy.Has(x.d.Group)
+	obeysGroup := x.For(crawlers.Crawler{Token: name}).Policy.Has(x.d.Group) || x.For(crawlers.Crawler{Token: name, Fallbacks: agents[1:]}).Policy.Has(x.d.Group)
 	isInserted := func(c Citation) bool {
 		return slices.ContainsFunc(x.patch, func(s Splice) bool {
 			return slices.ContainsFunc(slices.Collect(robots.Directives(join(s.Insert))), func(d robots.Directive) bool { return d.Kind.String()+": "+d.Value == c.Rule })
@@ -164,16 +171,18 @@ func (x fix) mayChange(name string, change Change, newFile *robots.File) bool {
 	likeEveryone := change.Allowed == newFile.Group().Allowed(change.URL)
 	switch x.Code {
 	case Reopens:
-		return !change.Allowed && likeEveryone && x.outline.Lookup(agents...).Policy == x.outline.Lookup(x.Agent).Policy
+		return !change.Allowed && likeEveryone && x.For(crawlers.Crawler{Token: name, Fallbacks: agents[1:]}).Policy == x.Lookup(x.Agent).Policy
 	case MergedGroups:
 		// It obeys "*" now, or only the rules that it has elsewhere.
-		return obeysGroup && (likeEveryone || x.outline.Lookup(name).Policy.HasRuleOutside(x.d.Group))
+		return obeysGroup && (likeEveryone || x.For(crawlers.Crawler{Token: name}).Policy.HasRuleOutside(x.d.Group))
 	case BlockedSitemap:
 		return change.Allowed && change.URL == x.URL
 	case OutsideGroup:
-		above := x.groups[0]
+		above := x.Above.Lines
 		return len(change.New.Lines) == 1 && change.New.Lines[0] <= above[len(above)-1].Line+1 && change.URL != "/" &&
-			x.outline.Lookup(name) == x.outline.Everyone()
+			x.For(crawlers.Crawler{Token: name}) == x.Everyone()
+	case RetiredAgent:
+		return !change.Allowed && name == x.Agent
 	case EmptyGroup:
 		return obeysGroup && !change.Allowed
 	case BlocksEverything, BlocksAssets, Fragment, NoLeadingSlash, FullURL:
@@ -192,8 +201,8 @@ func (x fix) mayChange(name string, change Change, newFile *robots.File) bool {
 // followsInNewGroup reports whether a mended User-agent line, which was not read as
 // one, now stands directly above the group that name obeys.
 func (x fix) followsInNewGroup(name string) bool {
-	after := newChecker(x.after)
-	return after.outline.Lookup(name).Policy.Has(after.at(x.Line).Group)
+	after := newPass(x.after, nil)
+	return after.Lookup(name).Policy.Has(after.At(x.Line).Group)
 }
 
 func TestFixesOnSeededFiles(t *testing.T) {
@@ -222,7 +231,7 @@ func TestFixesOnSeededFiles(t *testing.T) {
 			}
 		}
 		src := join(lines)
-		findings := Check(src, BlankLine)
+		findings := Check(src, BlankLine, NoEffect)
 		if err := errors.Join(confirmFindings(src, findings), confirmFixes(src, findings)); err != nil {
 			t.Fatalf("%v\n%s", err, src)
 		}

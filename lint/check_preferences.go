@@ -4,7 +4,6 @@ package lint
 // site, but like rules they speak only to the agents above them.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,99 +11,95 @@ import (
 	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/ext"
 	"github.com/robots/robots/internal/ascii"
-	"github.com/robots/robots/lint/internal/analysis"
+	"github.com/robots/robots/internal/outline"
 )
+
+var preferenceChecks = []check{
+	{
+		code: MisplacedPreference, topic: AboutAccess, severity: Warning, run: findMisplacedPreferences,
+		mistake: "A Content-Signal or Content-Usage line speaks only to the crawlers above it. This one stands above every group, or at the end under one named crawler, or under `*` while an AI crawler has a group of its own. So the crawlers that you meant do not see it. It is a note if the line only says yes.",
+		advice:  "Put the line in the `*` group, and in the group of each crawler that is let in.",
+	},
+}
 
 func isPreference(d robots.Directive) bool {
 	return d.Kind == robots.KindOther && ext.Labels(d.Key) != nil
 }
 
-func (c *checker) checkPreferences() {
-	stated := map[*analysis.Group][]robots.Directive{}
-	for _, d := range c.lines {
-		if isPreference(d) {
-			g := c.outline.Groups[d.Group] // This is nil above every group.
-			stated[g] = append(stated[g], d)
+func findMisplacedPreferences(p *pass) (findings []Finding) {
+	statedIn := func(groups ...*outline.Group) (stated []*outline.Record) {
+		for _, g := range groups {
+			stated = append(stated, g.Records...)
+		}
+		return slices.DeleteFunc(stated, func(r *outline.Record) bool { return !isPreference(r.Directive) })
+	}
+	if !slices.ContainsFunc(p.Lines, isPreference) {
+		return nil
+	}
+	spread, general := p.spreader(), statedIn(p.Everyone().Policy.Groups...)
+	for _, r := range statedIn(p.Above) {
+		findings = append(findings, findingAt(r.Directive, "above every group, the line speaks to no crawler; put it in each group that it is meant for").patchedBy(spread(r.Directive)...))
+	}
+	findings = append(findings, p.strayPreferences(general, spread)...)
+	for _, own := range p.namedFetchers(crawlers.AI) {
+		if len(general) > 0 && len(statedIn(own.Policy.Groups...)) == 0 && own.Policy.MayFetchSome() && !p.isUnaddressed(own) {
+			findings = append(findings, p.missedPreferences(own, general))
 		}
 	}
-	if len(stated) == 0 {
-		return
-	}
-	statedTo := func(own *analysis.Crawler) (lines []robots.Directive) {
-		for _, g := range own.Policy.Groups {
-			lines = append(lines, stated[g]...)
-		}
-		return lines
-	}
-	spread := c.spreader()
-	for _, d := range stated[nil] {
-		c.report(d, Warning, MisplacedPreference, "above every group, the line speaks to no crawler; put it in each group that it is meant for").
-			Patch = spread(d)
-	}
-	general := statedTo(c.outline.Everyone())
-	c.checkLastGroup(general, spread)
-	if general == nil {
-		return
-	}
-	for _, own := range c.namedFetchers(crawlers.AI) {
-		if statedTo(own) == nil && mayFetchSome(own.Policy) && !c.isUnaddressed(own) {
-			c.reportMissed(own, general)
-		}
-	}
+	return findings
 }
 
-var saysNo = regexp.MustCompile(`(?i)=\W*no?\b`)
-
-func (c *checker) reportMissed(own *analysis.Crawler, general []robots.Directive) {
-	severity := Note // To miss a yes costs nothing.
+func (p *pass) missedPreferences(own *outline.Crawler, general []*outline.Record) Finding {
+	f := findingAt(p.At(own.Line), "%s has a group of its own, so the %s for * on line %d does not speak to it; repeat that here", own.Name, general[0].Key, general[0].Line).
+		as(Note) // To miss a yes costs nothing.
 	var lines []string
-	for _, d := range general[:min(len(general), maxCopied)] {
-		lines = append(lines, record(d.Key, d.Value, ""))
-		if saysNo.MatchString(d.Value) {
-			severity = Warning
+	for _, r := range general[:min(len(general), maxCopied)] {
+		if lines = append(lines, r.String()); r.Answer() == ext.No {
+			f.Severity = Warning
 		}
 	}
-	f := c.report(c.at(own.Line), severity, MisplacedPreference,
-		"%s has a group of its own, so the %s for * on line %d does not speak to it; repeat that here", own.Name, general[0].Key, general[0].Line)
-	if len(lines) == len(general) {
-		f.Patch = Patch{insertionAfter(own.RunEnd, lines...)}
+	if len(lines) < len(general) {
+		return f
 	}
+	return f.patchedBy(insertionAfter(own.Runs[0].End, lines...))
 }
 
-// checkLastGroup reports the preferences that were added at the end of the file for
-// the whole site, and fell into a named crawler's group. General has those for "*".
-func (c *checker) checkLastGroup(general []robots.Directive, spread func(robots.Directive) Patch) {
-	last := c.lines[len(c.lines)-1].Group
-	if last == 0 {
-		return
+// strayPreferences finds those that were added at the end of the file for the whole
+// site, and fell into a named crawler's group. General has those for "*".
+func (p *pass) strayPreferences(general []*outline.Record, spread func(robots.Directive) Patch) (findings []Finding) {
+	if len(p.Groups) == 0 {
+		return nil
 	}
-	group := c.groups[last]
-	stray, areApart := setApart(group), true
-	if stray == nil && c.endsWithLonePreference(group) {
-		stray, areApart = group[len(group)-1:], false
+	group := p.Groups[len(p.Groups)-1]
+	stray, areApart := setApart(group.Lines), true
+	if stray == nil && p.endsWithLonePreference(group) {
+		stray, areApart = group.Lines[len(group.Lines)-1:], false
 	}
 	isGeneral := map[string]bool{}
-	for _, d := range general {
-		isGeneral[ascii.ToLower(d.Key)] = true
+	for _, r := range general {
+		isGeneral[ascii.ToLower(r.Key)] = true
 	}
 	for _, d := range stray {
-		if isGeneral[ascii.ToLower(d.Key)] {
-			continue
-		}
-		f := c.report(d, Warning, MisplacedPreference, "the line speaks only to %s on line %d, not to the whole site; put it in each group that it is meant for",
-			quote(c.at(d.Run).Value), d.Run)
-		if areApart { // Otherwise it may be for that crawler, and search=no must not spread.
-			f.Patch = spread(d)
+		f := findingAt(d, "the line speaks only to %s on line %d, not to the whole site; put it in each group that it is meant for", quote(p.At(d.Run).Value), d.Run)
+		switch {
+		case isGeneral[ascii.ToLower(d.Key)]:
+		case areApart:
+			findings = append(findings, f.patchedBy(spread(d)...))
+		default:
+			findings = append(findings, f.withoutFix("the line may be meant for that crawler alone"))
 		}
 	}
+	return findings
 }
 
 // endsWithLonePreference reports whether a group ends with the file's only preference,
 // straight after a ban. A crawler that may fetch nothing has no use for it.
-func (c *checker) endsWithLonePreference(group []robots.Directive) bool {
-	end := len(group) - 1
-	return slices.IndexFunc(c.lines, isPreference) == len(c.lines)-1 && len(c.outline.Groups) > 1 &&
-		group[end-1].Kind == robots.KindDisallow && group[end-1].Value == "/" && len(c.outline.Groups[group[0].Line].Entries) == 1
+func (p *pass) endsWithLonePreference(group *outline.Group) bool {
+	if slices.IndexFunc(p.Lines, isPreference) != len(p.Lines)-1 || len(p.Groups) == 1 || len(group.Entries) != 1 {
+		return false
+	}
+	above := p.Lines[len(p.Lines)-2]
+	return above.Kind == robots.KindDisallow && above.Value == "/"
 }
 
 // setApart returns the preferences that end a group, after a blank line or a Sitemap.
@@ -127,14 +122,14 @@ func setApart(group []robots.Directive) (stray []robots.Directive) {
 
 // runsLetIn returns the last User-agent line of a run for "*", and of one for each
 // crawler that may fetch something.
-func (c *checker) runsLetIn() (ends []int) {
-	letIn := map[*analysis.Policy]bool{}
-	for _, own := range c.outline.Crawlers {
+func (p *pass) runsLetIn() (ends []int) {
+	letIn := map[*outline.Policy]bool{}
+	for _, own := range p.Crawlers {
 		if _, ok := letIn[own.Policy]; !ok {
-			letIn[own.Policy] = mayFetchSome(own.Policy)
+			letIn[own.Policy] = own.Policy.MayFetchSome()
 		}
-		if own.Line != 0 && (letIn[own.Policy] && !c.isUnaddressed(own) || own == c.outline.Everyone()) {
-			ends = append(ends, own.RunEnd)
+		if own.Line != 0 && (letIn[own.Policy] && !p.isUnaddressed(own) || own == p.Everyone()) {
+			ends = append(ends, own.Runs[0].End)
 		}
 	}
 	slices.Sort(ends)
@@ -146,9 +141,9 @@ const maxSpread = 30
 
 // spreader returns a function that moves a preference into the group of each
 // crawler that is let in, and into a new "*" group if the file has none.
-func (c *checker) spreader() func(robots.Directive) Patch {
-	runs, lastRecord := c.runsLetIn(), map[int]int{}
-	for _, d := range c.lines {
+func (p *pass) spreader() func(robots.Directive) Patch {
+	runs, lastRecord := p.runsLetIn(), map[int]int{}
+	for _, d := range p.Lines {
 		if isInstruction(d) {
 			lastRecord[d.Group] = d.Line
 		}
@@ -158,9 +153,9 @@ func (c *checker) spreader() func(robots.Directive) Patch {
 			return nil
 		}
 		patch, text := Patch{removal(d.Line)}, strings.TrimSpace(d.Text)
-		if c.outline.Everyone().Line == 0 {
+		if p.Everyone().Line == 0 {
 			// The new group must not take in records below it, nor agents above it that lack a rule.
-			if d.Line != lastRecord[d.Group] || d.Group != 0 && !c.outline.Groups[d.Group].HasRule {
+			if d.Line != lastRecord[d.Group] || d.Group != 0 && !p.GroupOf(d).HasRule {
 				return nil
 			}
 			patch[0].Insert = []string{everyoneLine, text, emptyRule}

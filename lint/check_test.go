@@ -7,8 +7,9 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/robots/robots"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/robots/robots"
 )
 
 // brief returns "line severity code" for each finding.
@@ -26,7 +27,7 @@ func TestValidLines(t *testing.T) {
 		"Disallow: /wiki/Sitemap:Help", "Disallow: /*?filter[type]=", "Disallow: /odata?$filter=", "Disallow: /a(1).pdf",
 		"Disallow: /wiki/Sitemap:*", "Disallow: /*?f[media-format]=", "Disallow: /a # b<br>",
 		"Disallow: /*a|b", "Disallow: /report.*", "Disallow: /می\u200cخواهم", "Disallow: /café", "Disallow: /s",
-		"Disallow: /*.json", "Disallow: /admin/js/", "Disallow: /*.sql$", "Disallow: /INSTALL.sqlite.txt",
+		"Disallow: /caf&eacute;/menu", "Disallow: /a\nDisallow: /a", "Disallow: /*.json", "Disallow: /admin/js/", "Disallow: /*.sql$", "Disallow: /INSTALL.sqlite.txt",
 		"Disallow: /products/backup-software", "Disallow: /.environment", "Allow: /backup/", "# caf\xe9 \u200b <html>",
 		"User-agent: Sogou web spider", "User-agent: Linguee Bot", "User-agent: HTTrack [NC,OR]", "User-agent: foobot*",
 		"User-agent: WebAuto/3.40 (Win98; I)", "Sitemap: HTTPS://example.com/a,b.xml", "Crawl-delay: 0.5", "Host: example.com",
@@ -117,6 +118,12 @@ func TestFaultyLines(t *testing.T) {
 		{"Disallow: /backup-2019/", "warning sensitive-path", ""},
 		{"Disallow: /app/.env", "warning sensitive-path", ""},
 		{"Disallow: /*.css$", "warning blocks-assets", ""},
+		{"Disallow: /theme/print.css$", "warning blocks-assets", ""},
+		{"Disallow: /*/", "warning blocks-everything", ""},
+		{"Sitemap: https://www.your-domain.com/s.xml", "error template", ""},
+		{"Content-Usage: search=y, bots=n", "warning bad-value", "Content-Usage: search=y, train-ai=n, ai-use=n"},
+		{"Content-Signal: ai-output=no", "warning bad-value", "Content-Signal: ai-input=no"},
+		{"Disallow: a /b", "error no-leading-slash", ""},
 		{"Disallow: /_nuxt/", "warning blocks-assets", ""},
 		{"Disallow: /wp-content/plugins/", "warning blocks-assets", ""},
 		{"Disallow: /*", "error blocks-everything", ""},
@@ -151,8 +158,8 @@ func TestFaultyLines(t *testing.T) {
 }
 
 func TestFixKeepsARuleFromTheGroupAbove(t *testing.T) {
-	got := Check([]byte(star + "Disallow: /a\nUser-agent: Disallow: /"))
-	if want := "User-agent:\nDisallow: /"; len(got) != 1 || got[0].Fix != want {
+	got := Check([]byte(star + "Disallow: /a\nUser-agent: b Disallow: /"))
+	if want := "User-agent: b\nDisallow: /"; len(got) != 1 || got[0].Fix != want {
 		t.Errorf("got %+v, want the fix %q", got, want)
 	}
 }
@@ -168,7 +175,7 @@ func TestFiles(t *testing.T) {
 		{"merged", "User-agent: a\nCrawl-delay: 1\n\nUser-agent: b\nDisallow: /", "1 error merged-groups"},
 		{"merged by a sitemap", "User-agent: a\nSitemap: https://a.test/s\nUser-agent: b\nDisallow: /", "1 error merged-groups"},
 		{"merged with everyone", "User-agent: a\nCrawl-delay: 1\nUser-agent: *\nDisallow: /a", "1 warning merged-groups"},
-		{"merged, second in a list", "User-agent: b, a\nCrawl-delay: 1\nUser-agent: b\nDisallow: /", "1 error agent-name; 1 error merged-groups"},
+		{"merged, second in a list", "User-agent: b, a\nCrawl-delay: 1\nUser-agent: b\nDisallow: /", "1 error merged-groups; 1 error agent-name"},
 		{"engine shut out in a list", "User-agent: a, bingbot\nDisallow: /", "1 error agent-name; 2 error blocks-everything"},
 		{"merged with itself", "User-agent: a\nCrawl-delay: 1\nUser-agent: A\nDisallow: /", ""},
 		{"merged with no rules", "User-agent: a\nCrawl-delay: 1\nUser-agent: b\nDisallow:", ""},
@@ -184,7 +191,7 @@ func TestFiles(t *testing.T) {
 		{"beaten by a wildcard", star + "Allow: /a.gif$\nDisallow: /*****.gif", "2 warning no-effect"},
 		{"beaten for one agent only", star + "User-agent: a\nDisallow: /a\nUser-agent: a\nAllow: /a", ""},
 	} {
-		if got := brief(Check([]byte(test.src), BlankLine)); got != test.want {
+		if got := brief(Check([]byte(test.src), BlankLine, NoEffect)); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
 		}
 	}
@@ -265,8 +272,8 @@ func confirmFindings(src []byte, findings []Finding) error {
 			continue
 		}
 		d := file.Group(f.Agent).Explain(f.URL)
-		wantAllowed := f.Code == Overridden || f.Code == Reopens
-		if d.Reason.Refused() || d.Allowed != wantAllowed || f.Code == Reopens && file.Group().Allowed(f.URL) {
+		wantAllowed := f.Code == Overridden || f.Code == Reopens || f.Code == RetiredAgent
+		if d.Reason.Refused() || d.Allowed != wantAllowed || f.Allowed != wantAllowed || f.Code == Reopens && file.Group().Allowed(f.URL) {
 			return fmt.Errorf("the matcher says %+v of %+v", d, f)
 		}
 	}
@@ -280,7 +287,7 @@ func FuzzCheck(f *testing.F) {
 		f.Add([]byte(test.src))
 	}
 	f.Fuzz(func(t *testing.T, src []byte) {
-		if err := confirmFindings(src, Check(src, BlankLine)); err != nil {
+		if err := confirmFindings(src, Check(src, BlankLine, NoEffect)); err != nil {
 			t.Error(err)
 		}
 	})

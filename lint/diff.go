@@ -6,7 +6,7 @@ import (
 
 	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/lint/internal/analysis"
+	"github.com/robots/robots/internal/outline"
 )
 
 // Diff compares the meaning of two robots.txt files, for each agent that either
@@ -38,12 +38,11 @@ func Diff(before, after []byte) *Report {
 	for i, delay := range delays {
 		report.Delays = append(report.Delays, DelayChange{agents[i], delay[0], delay[1]})
 	}
-	records := newRecordDiffer(d.old.File, d.new.File)
-	report.Records = records.changes(names)
+	report.Records = d.recordChanges(names)
 	if _, agents := gather(names, func(name string) bool { return d.compare(name).unfinished }); agents != nil {
 		report.Unfinished = agents[0]
 	}
-	missedNames := d.old.Partial() || d.new.Partial() || records.unfinished()
+	missedNames := d.old.Partial() || d.new.Partial() || d.missedRecords
 	if missedNames && !slices.Contains(report.Unfinished, agent.Everyone) {
 		report.Unfinished = slices.Insert(report.Unfinished, 0, agent.Everyone)
 	}
@@ -55,7 +54,7 @@ func Diff(before, after []byte) *Report {
 
 // gather lists the agents under each result but the zero one. An implied name is
 // left out if the name that implies it has the same result.
-func gather[Result comparable](names []*analysis.Crawler, resultOf func(name string) Result) (results []Result, agents [][]string) {
+func gather[Result comparable](names []*outline.Crawler, resultOf func(name string) Result) (results []Result, agents [][]string) {
 	var none Result
 	index := map[Result]int{}
 	for _, c := range names {
@@ -75,7 +74,7 @@ func gather[Result comparable](names []*analysis.Crawler, resultOf func(name str
 
 // exceptions returns, if "*" is among agents, the well-known crawlers that no file
 // names and that have another result than "*".
-func exceptions[Result comparable](names []*analysis.Crawler, agents []string, resultOf func(name string) Result) (except []string) {
+func exceptions[Result comparable](names []*outline.Crawler, agents []string, resultOf func(name string) Result) (except []string) {
 	if agents[0] != agent.Everyone {
 		return nil
 	}
@@ -99,33 +98,33 @@ func without(list, unwanted []string) []string {
 }
 
 type differ struct {
-	old, new *analysis.Outline
-	empty    *analysis.Outline // for a crawler that obeys no group
-	work     *analysis.Budget
-	meanings *analysis.Meanings
-	lookups  map[string][2]*analysis.Crawler
-	outcomes map[[2]*analysis.Policy]outcome
+	old, new *outline.Outline
+	work     *outline.Budget
+	meanings *outline.Meanings
+	lookups  map[string][2]*outline.Crawler
+	outcomes map[[2]*outline.Policy]outcome
 	accesses map[string]*Access // by their text without lines
+
+	missedRecords bool // The budget ran out while records were compared.
 }
 
 func newDiffer(before, after []byte) *differ {
-	work := analysis.NewBudget()
+	work := outline.NewBudget()
 	return &differ{
-		old:      analysis.NewOutline(before, work),
-		new:      analysis.NewOutline(after, work),
-		empty:    analysis.NewOutline(nil, work),
+		old:      outline.New(before, work),
+		new:      outline.New(after, work),
 		work:     work,
-		meanings: analysis.NewMeanings(),
-		lookups:  map[string][2]*analysis.Crawler{},
-		outcomes: map[[2]*analysis.Policy]outcome{},
+		meanings: outline.NewMeanings(),
+		lookups:  map[string][2]*outline.Crawler{},
+		outcomes: map[[2]*outline.Policy]outcome{},
 		accesses: map[string]*Access{},
 	}
 }
 
 // names returns the crawlers of both files and the well-known ones, each once.
 // A well-known one that neither file names is within "*".
-func (d *differ) names() []*analysis.Crawler {
-	var names []*analysis.Crawler
+func (d *differ) names() []*outline.Crawler {
+	var names []*outline.Crawler
 	for _, c := range d.old.Crawlers {
 		if twin := d.new.Named(c.Name); twin != nil && c.Within != "" {
 			c = twin
@@ -138,49 +137,32 @@ func (d *differ) names() []*analysis.Crawler {
 		}
 	}
 	for i, c := range names {
-		if c.Within != "" && known(c.Name).Token != "" {
-			names[i] = &analysis.Crawler{Name: c.Name} // It is listed even if another name implies it.
+		if c.Within != "" && outline.Known(c.Name).Operator != "" {
+			names[i] = &outline.Crawler{Name: c.Name} // It is listed even if another name implies it.
 		}
 	}
 	for c := range crawlers.All() {
 		if d.old.Named(c.Token) == nil && d.new.Named(c.Token) == nil {
-			names = append(names, &analysis.Crawler{Name: c.Token, Within: agent.Everyone})
+			names = append(names, &outline.Crawler{Name: c.Token, Within: agent.Everyone})
 		}
 	}
 	return names
 }
 
-// known returns the well-known crawler with exactly this token, or the zero one.
-func known(name string) crawlers.Crawler {
-	if c, _ := crawlers.Lookup(name); agent.Fold(c.Token) == agent.Fold(name) {
-		return c
-	}
-	return crawlers.Crawler{}
-}
-
 // lookup returns what each file asks of the crawler with a name.
-func (d *differ) lookup(name string) (was, is *analysis.Crawler) {
+func (d *differ) lookup(name string) (was, is *outline.Crawler) {
 	both, ok := d.lookups[name]
 	if !ok {
-		both = [2]*analysis.Crawler{d.lookupIn(d.old, name), d.lookupIn(d.new, name)}
+		both = [2]*outline.Crawler{d.old.Lookup(name), d.new.Lookup(name)}
 		d.lookups[name] = both
 	}
 	return both[0], both[1]
 }
 
-func (d *differ) lookupIn(o *analysis.Outline, name string) *analysis.Crawler {
-	habits := known(name)
-	c := o.Lookup(append([]string{name}, habits.Fallbacks...)...)
-	if c == o.Everyone() && habits.Has(crawlers.IgnoresEveryone) {
-		return d.empty.Everyone()
-	}
-	return c
-}
-
 // delays returns an agent's old and new delay. It returns zero if they are equal,
 // or if the agent ignores delays and neither file names it.
 func (d *differ) delays(name string) [2]Delay {
-	if known(name).Has(crawlers.IgnoresDelay) && d.old.Named(name) == nil && d.new.Named(name) == nil {
+	if outline.Known(name).Has(crawlers.IgnoresDelay) && d.old.Named(name) == nil && d.new.Named(name) == nil {
 		return [2]Delay{}
 	}
 	was, is := d.lookup(name)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/lint/internal/analysis"
+	"github.com/robots/robots/internal/outline"
 )
 
 // Changes in what may be fetched. Crawlers with the same policies are compared
@@ -25,7 +25,7 @@ func (d *differ) compare(name string) outcome {
 	if d.meanings.Same(before, after) {
 		return outcome{}
 	}
-	key := [2]*analysis.Policy{before, after}
+	key := [2]*outline.Policy{before, after}
 	result, ok := d.outcomes[key]
 	if !ok {
 		result.access = d.share(describe(before, after))
@@ -36,8 +36,8 @@ func (d *differ) compare(name string) outcome {
 }
 
 // describe lists the changes between two policies.
-func describe(before, after *analysis.Policy) *Access {
-	blocked, allowed := analysis.Compare(after, before), analysis.Compare(before, after)
+func describe(before, after *outline.Policy) *Access {
+	blocked, allowed := outline.Compare(after, before), outline.Compare(before, after)
 	access := new(Access)
 	for _, w := range blocked.Witnesses {
 		access.Changes = append(access.Changes, Change{w.URL, false, cite(w.Allow), cite(w.Block)})

@@ -20,7 +20,7 @@ func ExamplePatch_Apply() {
 		fmt.Printf("%s\n%s", about.Advice, findings[0].Patch.Apply(src))
 	}
 	// Output:
-	// Repeat the `*` rules in its group, but keep open the scripts, images and sitemaps that it needs.
+	// If those pages should be closed to this crawler too, repeat the `*` rules in its group. Keep open the scripts, images and sitemaps that it needs.
 	// User-agent: *
 	// Disallow: /cart/
 	//

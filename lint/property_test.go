@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/internal/outline"
 )
 
 // A world is the parts that random rules and all URLs are made of.
@@ -134,7 +135,7 @@ func confirm(before, after []byte, report *Report) error {
 	for _, access := range report.Access {
 		for _, name := range access.Agents {
 			oldGroup, newGroup := oldFile.Group(name), newFile.Group(name)
-			if c := known(name); c.Token != "" {
+			if c := outline.Known(name); c.Operator != "" {
 				oldGroup, newGroup = c.Group(oldFile), c.Group(newFile)
 			}
 			for _, c := range access.Changes {

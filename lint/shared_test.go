@@ -14,9 +14,13 @@ import (
 )
 
 func TestSharedCases(t *testing.T) {
-	text, err := os.ReadFile(filepath.Join(sharedFolder(t), "cases", "lint.jsonl"))
-	if err != nil {
-		t.Fatal(err)
+	var text []byte
+	for _, name := range []string{"lint.jsonl", "lint-next.jsonl"} {
+		cases, err := os.ReadFile(filepath.Join(sharedFolder(t), "cases", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		text = append(text, cases...)
 	}
 	for line := range bytes.Lines(text) {
 		var test struct {
@@ -57,7 +61,7 @@ func TestRealFiles(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		findings := Check(src)
+		findings := Check(src, NoEffect)
 		if err := errors.Join(confirmFindings(src, findings), confirmFixes(src, findings)); err != nil || slices.ContainsFunc(findings, func(f Finding) bool { return f.Code == Incomplete }) {
 			t.Errorf("%s: incomplete, or %v", path, err)
 		}

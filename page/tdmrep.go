@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/robots/robots"
@@ -58,8 +59,9 @@ func parseTDMRep(data []byte) (runs []tdmRun) {
 	}
 	for i, item := range items {
 		value := strings.Trim(string(item.Reservation), `"`)
-		says1 := value == "1" || value == "true"
-		if item.Location == "" || !says1 && value != "0" {
+		number, err := strconv.ParseFloat(value, 64)
+		says1 := number == 1 || value == "true"
+		if item.Location == "" || !says1 && (number != 0 || err != nil) {
 			continue
 		}
 		if says1 != reserves {

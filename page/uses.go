@@ -79,9 +79,9 @@ type Policy struct {
 // [robots.File.Group], and on the page they add up, as for [Read]. For a site
 // without a robots.txt, pass new(robots.File).
 //
-// If package crawlers knows one of the agents, the opt-outs that the first such has
-// count too: a ban on its training token, and nosnippet or noarchive where its
-// operator reads those as a no.
+// A crawler that package crawlers knows has opt-outs of its own: a ban on its training
+// token, and nosnippet or noarchive where its operator reads those as a no. The Policy
+// goes by those of the first known crawler among the agents.
 func NewPolicy(f *robots.File, agents ...string) *Policy {
 	var known crawlers.Crawler
 	for _, name := range slices.Backward(agents) {

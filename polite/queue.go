@@ -30,7 +30,8 @@ var ErrSiteDown = errors.New("the site is down")
 // A host needs its robots.txt in the cache until its last page. To wait on the delays of
 // more than about 15,000 hosts at once, raise [Transport.CacheSize].
 type Queue struct {
-	// Transport sends the requests, and must be set before the first Add. Its MaxWait does not apply.
+	// Transport sends the requests, and must be set before the first Add. Its MaxWait does not
+	// apply to the queue's own requests.
 	Transport *Transport
 
 	// Workers is how many requests and callbacks may run at once. The default is 16.

@@ -49,6 +49,10 @@ type SitemapOptions struct {
 // SitemapsWith is [Transport.Sitemaps] with options. If they have Start, site is not used.
 func (t *Transport) SitemapsWith(ctx context.Context, site *url.URL, options SitemapOptions) iter.Seq2[sitemap.Entry, error] {
 	return func(yield func(sitemap.Entry, error) bool) {
+		if err := t.ready(ctx); err != nil {
+			yield(sitemap.Entry{}, err)
+			return
+		}
 		ctx, start, isGuess := ctx, options.Start, false
 		if len(start) == 0 {
 			origin, entry, err := t.rulesFor(ctx, site)

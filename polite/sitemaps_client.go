@@ -42,11 +42,13 @@ func (c *sitemapClient) Do(req *http.Request) (*http.Response, error) {
 	t, ctx, host := c.transport, req.Context(), req.URL.Host
 	start, spent := time.Now(), c.failing[host].spent
 	left := func() time.Duration { return maxFailing - spent - time.Since(start) }
+	origin, _ := t.cache.OriginOf(req.URL)
 	maxWait := func(ctx context.Context) time.Duration {
 		if c.failing[host].last == nil {
 			return untilDeadline(ctx)
 		}
-		return min(untilDeadline(ctx), left())
+		delay := t.terms(origin, t.cache.Peek(origin)).Spacing() // This is no failure, however long it is.
+		return min(untilDeadline(ctx), max(left(), delay))
 	}
 	if spent >= maxFailing {
 		return nil, fmt.Errorf("skipped, since its host keeps failing: %w", c.failing[host].last)
@@ -64,9 +66,12 @@ func (c *sitemapClient) Do(req *http.Request) (*http.Response, error) {
 			failure = fetch.StatusError(resp.StatusCode)
 			fetch.Discard(resp)
 		}
+		if last := c.failing[host].last; last != nil && errors.Is(err, ErrTooSoon) {
+			return nil, fmt.Errorf("skipped, since its host keeps failing (%v): %w", last, err)
+		}
 		c.failing[host] = failingHost{maxFailing - left(), failure}
 		switch refusal, _ := errors.AsType[*Error](err); {
-		case ctx.Err() != nil || left() <= 0:
+		case ctx.Err() != nil || left() <= 0 && tries > 1:
 			return nil, failure
 		case err == nil && pace.IsRefusal(resp.StatusCode) && tries < sitemapTries:
 			tries++ // The answer has paused the host, and the next try waits for that.

@@ -324,3 +324,10 @@ func TestSitemapsGivesUpOnAFailingHostWithinAnHour(t *testing.T) {
 		}
 	}
 }
+
+func TestSitemapsTriesAgainOnASlowSite(t *testing.T) {
+	inWeb(t, "User-agent: *\nCrawl-delay: 3600\nSitemap: /map", func(t *testing.T, w *web) {
+		w.serve(home+"map", reply{status: 503, do: func() { w.serve(home+"map", pagesOf("a")) }})
+		w.wantWalk("a")
+	})
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/robots/robots/internal/fetch"
 	"github.com/robots/robots/polite/internal/cache"
 	"github.com/robots/robots/polite/internal/pace"
 )
@@ -42,6 +43,9 @@ func (t *Transport) awaitTurn(ctx context.Context, to target, key string, kind p
 		Terms:   t.terms(to.origin, entry),
 		MaxWait: maxWait(ctx),
 		Recheck: recheck,
+
+		// A page that has been fetched cannot be used without this file, so it waits behind no other.
+		IsUrgent: to.url.Path == fetch.TDMRepPath,
 	})
 	if refusal, ok := errors.AsType[*pace.TooSoonError](err); ok {
 		return nil, tooSoon(to.url, refusal)

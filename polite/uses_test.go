@@ -195,3 +195,13 @@ func TestTDMRepWaitsForItsTurn(t *testing.T) {
 		}
 	})
 }
+
+func TestTDMRepWaitsBehindNoPage(t *testing.T) {
+	inWeb(t, slowRules, func(t *testing.T, w *web) {
+		crawl := together(10, func(int) { want(t, w.wait(home), nil) })
+		if got := w.mayTrain(homePage); got != "yes" {
+			t.Errorf("got %s", got)
+		}
+		crawl()
+	})
+}

@@ -43,8 +43,9 @@ var (
 	formats = map[string]format{"urlset": protocol, "sitemapindex": protocol, "rss": rss, "rdf": rss, "feed": atom}
 )
 
-// itemFields are what may follow a <loc> that was left open. Any other element is markup inside it.
-var itemFields = []string{"url", "sitemap", "loc", "lastmod", "changefreq", "priority"}
+// itemFields are what may follow a <loc> that was left open. With scripts and styles,
+// they are the elements whose text is no part of its URL.
+var itemFields = []string{"url", "sitemap", "loc", "lastmod", "changefreq", "priority", "script", "style"}
 
 var errHTML = fmt.Errorf("%w: it is an HTML page", ErrNotSitemap)
 

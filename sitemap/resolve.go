@@ -3,6 +3,7 @@ package sitemap
 // From an entry as a site wrote it to a URL that can be requested.
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"strings"
@@ -13,17 +14,22 @@ import (
 
 var (
 	// Package url takes these for relative paths: a host with no scheme, and a placeholder.
-	notAPath = regexp.MustCompile(`(?i)^(([a-z0-9-]+\.)+([a-z]{2,}(:\d+)?/|(com|org|net)$)|www\.|&#?\w+;|[{$])`)
-	// This is a path all the same, as in index.php/item.
-	script = regexp.MustCompile(`(?i)^[^/]*\.(php|html?|aspx?|jsp|cgi)/`)
+	notAPath = regexp.MustCompile(`(?i)^(([\pL\d-]+\.)+(\pL[\pL\d-]+(:\d+)?/|(com|org|net|[a-z]{2})([?#]|$))|(\d+\.){3}\d+([:/]|$)|https?//|www\.|&#?\w+;|[{$])`)
+	// These are paths all the same, as in index.php/item or map.xml.gz.
+	fileName = regexp.MustCompile(`(?i)^[^/]*\.(php|html?|aspx?|jsp|cgi|gz|js|md)([/?#]|$)`)
+	// Two URLs in one entry would otherwise be joined into a third.
+	secondURL = regexp.MustCompile(`^[^?]*\shttps?://`)
 )
 
 // resolve returns the http or https URL that text stands for in the document at base.
 func resolve(base *url.URL, text string) (*url.URL, bool) {
-	if first, _, _ := strings.Cut(text, "/"); first != "" && !strings.HasSuffix(first, ":") {
+	if strings.ContainsAny(text, " \t\n") && secondURL.MatchString(text) {
+		return nil, false
+	}
+	if first := text[:strings.IndexAny(text+"/", "/?#")]; first != "" && !strings.HasSuffix(first, ":") {
 		if ascii.EqualFold(strings.TrimPrefix(first, "www."), strings.TrimPrefix(base.Host, "www.")) {
 			text = "//" + text
-		} else if notAPath.MatchString(text) && !script.MatchString(text) {
+		} else if notAPath.MatchString(text) && !fileName.MatchString(text) {
 			return nil, false
 		}
 	}
@@ -56,9 +62,6 @@ func (r *resolver) url(text string) (*url.URL, string) {
 	}
 	u, ok := resolve(r.base, r.download.toUTF8(text))
 	if !ok {
-		if r.bad++; r.bad == 1 {
-			r.firstBad = fetch.HideUser(text)
-		}
 		return nil, ""
 	}
 	text = u.String()
@@ -80,6 +83,9 @@ func (r *resolver) entry(e Entry) (Entry, *url.URL) {
 		}
 	}
 	u, text := r.url(e.URL)
+	if u == nil { // A data: image or an app's link loses no page, so only this one counts.
+		r.bad, r.firstBad = r.bad+1, cmp.Or(r.firstBad, fetch.HideUser(e.URL))
+	}
 	e.URL, e.Images, e.Alternates = text, Images(images.String()), Alternates(alternates.String())
 	return e, u
 }

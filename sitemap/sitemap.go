@@ -55,6 +55,7 @@ var errLongURL = fmt.Errorf("%w: a URL has more than %d bytes", ErrTooLarge, Max
 type Entry struct {
 	// URL is as the site wrote it, without XML's escapes and the white space
 	// around it. It is never empty, but may be relative, malformed or on any host.
+	// A walk gives it as an absolute URL.
 	URL string
 	// LastMod is when it last changed, in UTC. It is zero if the site gave no date
 	// or a bad one.

@@ -202,7 +202,7 @@ func (w *walk) read(ctx context.Context, u *url.URL, depth int) (problem error) 
 		}
 	}
 	if r.bad > 0 {
-		return fmt.Errorf("skipped %d of its URLs for not being http or https URLs, such as %.200q", r.bad, r.firstBad)
+		return fmt.Errorf("skipped %d of its URLs for not being one http or https URL, such as %.200q", r.bad, r.firstBad)
 	}
 	return problem
 }

@@ -48,7 +48,9 @@ func TestWalkResolves(t *testing.T) {
 	for loc, want := range map[string]string{
 		"item.html": "http://a.example/maps/item.html", "index.php/item": "http://a.example/maps/index.php/item",
 		"v1.2/item": "http://a.example/maps/v1.2/item", "www.a.example/item": "http://www.a.example/item",
-		"shop.example.org/item": "", "example.org": "", "&base;/a": "", "{{base}}/a": "", "ftp://a.example/": "",
+		"shop.example.org/item": "", "example.org": "", "example.de?x": "", "münchen.de/a": "", "93.184.216.34/a": "",
+		"a.example?p=1": "http://a.example?p=1", "map.xml.gz": "http://a.example/maps/map.xml.gz", "/a http://a.example/b": "",
+		"&base;/a": "", "{{base}}/a": "", "ftp://a.example/": "",
 	} {
 		entries, errs := mockWeb{start: "<urlset><url><loc>" + loc + "</loc></url></urlset>"}.walk(t, start, nil)
 		if want == "" && (entries != nil || !strings.Contains(fmt.Sprint(errs), loc)) || want != "" && (errs != nil || entries[0].URL != want) {
@@ -63,6 +65,7 @@ func TestImagesAndAlternates(t *testing.T) {
 		<loc>/1</loc>
 		<xhtml:link rel="alternate" hreflang="de" href="/de?a&amp;b"/><xhtml:link rel="alternate" media="print" href="/print"/>
 		<image:image><image:loc>http://cdn.example/b.png</image:loc></image:image>
+		<image:image><image:loc>data:,</image:loc></image:image>
 		<video:video><video:thumbnail_loc>/v.png</video:thumbnail_loc></video:video>
 	</url><url><loc>/2</loc></url></urlset>`}.walk(t, start, nil)
 	if errs != nil || len(entries) != 2 || entries[1] != (sitemap.Entry{URL: "http://a.example/2"}) {
@@ -99,14 +102,16 @@ func TestResolvedURLsCountAgainstTheLimit(t *testing.T) {
 func TestReadLosesNoURL(t *testing.T) {
 	const rest = "<urlset><url><loc>/a</loc></url></urlset>"
 	for text, want := range map[string]string{
-		"Warning: no session in /x.php on line 3\n" + rest:                                                                  "/a ",
-		"<br />\n<b>Notice</b>: x<br />\n<?xml version='1.0' encoding='latin1'?>" + strings.Replace(rest, "/a", "/\xe9", 1): "/é ",
-		"<script>if (a<b) x('<urlset>')</script>" + rest:                                                                    "/a ",
-		"<p>" + strings.Repeat("x", 70_000) + rest:                                                                          "!",
-		"<urlset><url><loc><a href=x>/a</a>b</loc></url></urlset>":                                                          "/ab ",
-		"<urlset><url><loc>/a<priority>1</priority></url></urlset>":                                                         "/a ",
-		"<urlset><url><loc>/a</loc><lastmod>2020":                                                                           "/a !",
-		"<urlset><url><loc>/a": "!",
+		"Warning: no session in /x.php on line 3\n" + rest:                                                                          "/a ",
+		"<br />\n<b>Notice</b>: x<br />\n<?xml version='1.0' encoding='latin1'?>" + strings.Replace(rest, "/a", "/\xe9", 1):         "/é ",
+		"<script>if (a<b) x('<urlset>')</script>" + rest:                                                                            "/a ",
+		"<p>" + strings.Repeat("x", 70_000) + rest:                                                                                  "!",
+		"<urlset><url><loc><a href=x>/a</a>b</loc></url></urlset>":                                                                  "/ab ",
+		"<urlset><url><loc>/a<priority>1</priority></url></urlset>":                                                                 "/a ",
+		"<urlset><url><loc>/a</loc><lastmod>2020":                                                                                   "/a !",
+		`<urlset><url loc="http://a.example/"/><url><loc>/a<script>x</script></loc></url></urlset>`:                                 "/a !",
+		"<urlset>http://a.example/</urlset>":                                                                                        "!",
+		"<urlset><url><loc>/a":                                                                                                      "!",
 		"<urlset><url><loc>/a</loc><news:news><news:publication_date>2020</news:publication_date></news:news></url></urlset>":       "/a 2020 ",
 		"<urlset><url><loc>/a</loc><video:video><video:publication_date>2020</video:publication_date></video:video></url></urlset>": "/a ",
 		"<rdf:RDF><item><link>/a</link><dc:date>2021</dc:date></item></rdf:RDF>":                                                    "/a 2021 ",

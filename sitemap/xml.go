@@ -44,6 +44,9 @@ type xmlReader struct {
 	isSitemap bool
 	fields    [numberOfRoles][]byte // the item's text so far
 
+	hasStrayURL   bool // Since the last entry, a URL has stood where none is read.
+	entries, lost int  // how many items had a URL, and how many only a stray one
+
 	images, alternates []byte // the item's, with a line for each
 }
 
@@ -62,6 +65,9 @@ func readXML(text io.Reader, yield func(Entry) bool) error {
 			if r.preamble += len(raw); r.preamble > maxPreamble || kind == html.ErrorToken {
 				return r.wrongRoot
 			}
+		}
+		if len(r.open) > 0 && len(r.fields[location]) == 0 && kind != html.CommentToken && !r.isFeed() && bytes.Contains(raw, []byte("://")) {
+			r.hasStrayURL = true
 		}
 		switch kind {
 		case html.ErrorToken:
@@ -104,6 +110,8 @@ func (r *xmlReader) finish(err error) error {
 		return err
 	case len(r.open) > 0 || r.root == "":
 		return ErrCutShort
+	case r.lost > 0 || r.entries == 0 && r.hasStrayURL:
+		return fmt.Errorf("%w throughout: skipped URLs that are not the text of a <loc>", ErrNotSitemap)
 	}
 	return nil // The root is whole, so a fault in the transfer after it costs nothing.
 }
@@ -133,7 +141,9 @@ func (r *xmlReader) start(tag []byte, isEmpty bool) error {
 		return nil // Caches and hosts append markup of their own.
 	}
 
-	if isInsideLocation := role == location && r.open[len(r.open)-1].role == location; !isInsideLocation {
+	if isInsideLocation := role == location && r.open[len(r.open)-1].role == location; isInsideLocation && string(local) == "br" {
+		r.fields[location] = append(r.fields[location], '\n')
+	} else if !isInsideLocation {
 		if err := r.beginEntry(role, local); err != nil || r.stopped {
 			return err
 		}
@@ -262,6 +272,12 @@ func (r *xmlReader) yieldEntry() error {
 	if len(entry.URL) > MaxURLSize {
 		return errLongURL
 	}
+	if entry.URL != "" {
+		r.entries++
+	} else if r.hasStrayURL {
+		r.lost++
+	}
+	r.hasStrayURL = false
 	r.stopped = entry.URL != "" && !r.yield(entry)
 	return nil
 }

@@ -1,12 +1,18 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"flag"
 	"strings"
 
+	"github.com/robots/robots/cmd/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/phrase"
 	"github.com/robots/robots/crawlers"
-	"github.com/robots/robots/internal/audit"
+	"github.com/robots/robots/edit"
+	"github.com/robots/robots/internal/outline"
+	"github.com/robots/robots/internal/urlpath"
 )
 
 var auditCommand = command{
@@ -17,8 +23,9 @@ var auditCommand = command{
 says whether the site is open, partly open or blocked to each or, given paths,
 the verdict on each path, with the deciding line and the AI preferences that apply.
 
-With -blocked or -allowed it tests the paths, or /, and the exit status is 1 if a
-crawler fails. If -blocked training fails, it prints the lines to add.
+With -blocked or -allowed it tests the paths, or else the home page, and the exit
+status is 1 if a crawler fails. With no paths, -allowed also fails if the home page
+is the only open page. If -blocked fails, it prints the command that mends the file.
 The purposes are ` + crawlers.AnyPurpose.String() + `.
 
   robots audit https://example.com
@@ -28,7 +35,8 @@ The purposes are ` + crawlers.AnyPurpose.String() + `.
 		var want audit.Expectation
 		flags.Func("blocked", "test that crawlers with this `purpose` are kept out; list several with commas", addPurposes(&want.Blocked))
 		flags.Func("allowed", "test that crawlers with this `purpose` get in; list several with commas", addPurposes(&want.Allowed))
-		urls := newPathFlag(flags, "urls", urlsUsage)
+		urls := newURLFlags(flags)
+		all := flags.Bool("all", false, "name every crawler, and list every URL")
 		asJSON := flags.Bool("json", false, "print JSON Lines")
 		return func(ctx context.Context, con *console, args []string) error {
 			switch both := want.Blocked & want.Allowed; {
@@ -37,24 +45,21 @@ The purposes are ` + crawlers.AnyPurpose.String() + `.
 			case both != 0:
 				return usageError(both.String() + " cannot be both blocked and allowed")
 			}
-			if err := checkSources([]string{args[0], urls.path}); err != nil {
+			if err := urls.check(con, args[1:], args[0]); err != nil {
 				return err
 			}
 			if isPageURL(args[0]) {
 				return usageError("give the site's URL, and then the page's path as an argument of its own")
 			}
-			paths, err := collectURLs(ctx, con, args[1:], urls.path)
-			if err != nil {
+			report := &auditReport{want: want, lister: phrase.Lister{All: *all}}
+			if err := report.run(ctx, con, args, urls); err != nil {
 				return err
 			}
-			report, err := runAudit(ctx, con, args[0], paths, want)
-			if err != nil {
-				return err
+			err := con.printReport(report, *asJSON)
+			if err == nil && !report.Passes() {
+				err = errFound
 			}
-			if err := con.printReport(report, *asJSON); err != nil || report.failed == nil {
-				return err
-			}
-			return errFound
+			return urls.finish(con, err)
 		}
 	},
 }
@@ -74,43 +79,62 @@ func addPurposes(purposes *crawlers.Purposes) func(string) error {
 
 // An auditReport is all that audit prints.
 type auditReport struct {
-	name    string
-	entries []audit.Entry
-	want    audit.Expectation
-	failed  []audit.Entry
-	ban     []string // the lines that would block training
+	*audit.Result
+	name   string
+	want   audit.Expectation
+	lister phrase.Lister
 
-	partlyOpen []audit.Entry // those that a test of / alone takes for blocked
+	// These are set if crawlers that should be blocked get in.
+	command string   // It mends the file.
+	lines   []string // what that adds, if it only appends
 }
 
 func (r *auditReport) isTest() bool { return r.want != audit.Expectation{} }
 
-func runAudit(ctx context.Context, con *console, arg string, paths []string, want audit.Expectation) (*auditReport, error) {
-	src, file, err := readRules(ctx, con, arg)
+func (r *auditReport) run(ctx context.Context, con *console, args []string, urls *urlFlags) error {
+	paths, err := urls.collect(ctx, con, args[1:])
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if warning := audit.OtherSites(src.name, paths); warning != "" {
-		con.warn("%s", warning)
+	src, _, err := readRules(ctx, con, args[0], false)
+	if err != nil {
+		return err
 	}
-	r := &auditReport{name: src.name, want: want}
-	if !r.isTest() {
-		r.entries, err = audit.Audit(file, audit.Everyone(file), paths)
-		return r, err
+	urls.warnOfOtherSite(con, src)
+	file := outline.New(src.body, outline.NewBudget())
+	if r.name, r.Result = src.name, new(audit.Result); !r.isTest() {
+		r.Entries, err = audit.Audit(file, audit.Everyone(file), paths)
+		return err
 	}
-	if paths == nil {
-		paths = []string{"/"}
-		if r.partlyOpen, err = want.PartlyOpen(file); err != nil {
-			return nil, err
+	if r.Result, err = r.want.Test(file, paths); err == nil && r.NotBlocked != nil {
+		r.advise(con, src, paths)
+	}
+	return err
+}
+
+// advise works out the edit that blocks the crawlers: on the paths if they are few, or else on the whole site.
+func (r *auditReport) advise(con *console, src source, urls []string) {
+	name := src.name
+	if src.response != nil || name == "stdin" {
+		name = "robots.txt"
+	} else if strings.HasPrefix(name, "-") {
+		name = "./" + name
+	}
+	words := []string{"robots", "edit", shellQuote(name), "-w", "-block", strings.ReplaceAll(r.want.Blocked.String(), " ", "")}
+	var patterns []string
+	for _, url := range urls {
+		if parts := urlpath.Split(url); len(urls) <= mostVerdicts {
+			pattern := strings.NewReplacer("*", urlpath.LiteralStar, "$", urlpath.LiteralDollar).Replace(cmp.Or(parts.Path, "/") + parts.Mark + parts.Query)
+			patterns, words = append(patterns, pattern), append(words, shellQuote(pattern))
 		}
 	}
-	if r.entries, err = audit.Audit(file, want.Crawlers(), paths); err != nil {
-		return nil, err
+	edited, err := edit.Block(src.body, edit.Who{Purposes: r.want.Blocked}, patterns...)
+	if err != nil {
+		con.warn("cannot offer an edit: %v", err)
+		return
 	}
-	if r.failed = want.Failures(r.entries); want.NeedsTrainingBan(r.failed) {
-		if r.ban, err = audit.BanTraining(src.body); err != nil {
-			con.warn("cannot offer lines to add: %v", err)
-		}
+	r.command = strings.Join(words, " ")
+	if added, ok := bytes.CutPrefix(edited, src.body); ok {
+		r.lines = strings.Split(strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(added)), "\n"), "\n")
 	}
-	return r, nil
 }

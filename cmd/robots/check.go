@@ -2,14 +2,18 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"iter"
+	"slices"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/input"
+	"github.com/robots/robots/cmd/robots/internal/live"
 )
 
 var checkCommand = command{
@@ -17,7 +21,7 @@ var checkCommand = command{
 	usage:   "-agent NAME[,NAME...] [-file PATH] [-urls PATH] [flags] [URL...]",
 	summary: "say whether a crawler may fetch each URL, and why",
 	help: `Check prints a verdict for each URL, with the group and the rule that decided.
-With no URL it reads them from standard input. Without -file it fetches each
+With no URL it reads a list of them from standard input. Without -file it fetches each
 site's own robots.txt, once, and says what it got. A well-known crawler is judged
 as its operator says that it reads the file.
 
@@ -31,26 +35,23 @@ be judged, or whose robots.txt is unreachable, is never the wanted one.
 	setup: func(flags *flag.FlagSet) action {
 		agents := newAgentFlags(flags)
 		file := newPathFlag(flags, "file", "judge by the robots.txt at this `path`; - is standard input")
-		urls := newPathFlag(flags, "urls", urlsUsage)
+		urls := newURLFlags(flags)
 		want := flags.String("want", "allowed", "the `verdict` that every URL should get: allowed or disallowed")
 		onlyUnwanted := flags.Bool("unwanted", false, "print only the verdicts that are not the wanted one")
 		asJSON := flags.Bool("json", false, "print JSON Lines")
 		return func(ctx context.Context, con *console, args []string) error {
-			crawlers, err := agents.crawlers()
+			crawlers, err := agents.crawlers(con)
 			if err != nil {
 				return err
-			}
-			if len(args) == 0 && urls.path == "" {
-				urls.path = "-"
 			}
 			c := checker{con: con, want: audit.Outcome(*want), onlyUnwanted: *onlyUnwanted, progress: newProgress(con)}
 			switch {
 			case c.want != audit.Allowed && c.want != audit.Disallowed:
 				return usageError(fmt.Sprintf("-want is allowed or disallowed, not %q", *want))
-			case file.path == "-" && urls.path == "-":
+			case file.path == "-" && (urls.paths.path == "-" || len(args) == 0 && urls.paths.all == nil):
 				return usageError("with -file -, give the URLs as arguments or with -urls")
 			}
-			if err := checkURLArguments(con, args); err != nil {
+			if err := urls.check(con, args, file.path); err != nil {
 				return err
 			}
 			c.out = bufio.NewWriterSize(c.progress, 64<<10)
@@ -60,7 +61,7 @@ be judged, or whose robots.txt is unreachable, is never the wanted one.
 			if err := c.load(ctx, file.path, crawlers); err != nil {
 				return err
 			}
-			return c.run(ctx, readURLs(ctx, con, flushingReader{con.stdin, c.out}, args, urls.path))
+			return c.run(ctx, urls, args)
 		}
 	},
 }
@@ -78,17 +79,18 @@ type checker struct {
 	lastSite string                  // what the text last said of a robots.txt
 }
 
-// A judge goes by one group, or else by each site's own file.
+// A judge goes by each site's own file or, if sites is nil, by one file.
 type judge struct {
 	agent string // empty if there is only one crawler
-	group *robots.Group
-	sites *audit.Sites
+	file  audit.Judge
+	sites *live.Sites
 }
 
 func (c *checker) load(ctx context.Context, path string, crawlers []audit.Crawler) (err error) {
 	var file *robots.File
+	isKnown := func(c audit.Crawler) bool { return c.Known.Token != "" }
 	if path != "" {
-		if _, file, err = readRules(ctx, c.con, path); err != nil {
+		if _, file, err = readRules(ctx, c.con, path, !slices.ContainsFunc(crawlers, isKnown)); err != nil {
 			return err
 		}
 	}
@@ -98,9 +100,9 @@ func (c *checker) load(ctx context.Context, path string, crawlers []audit.Crawle
 			j.agent = crawler.Token()
 		}
 		if file != nil {
-			j.group = crawler.Group(file)
+			j.file = audit.NewJudge(crawler.Group(file))
 		} else {
-			j.sites = audit.NewSites(c.con.client, crawler)
+			j.sites = live.NewSites(c.con.client, crawler)
 			if i == 0 { // Each crawler fetches the file, and one warning is enough.
 				j.sites.Fetched = func(url string, body []byte) {
 					c.progress.erase()
@@ -116,19 +118,16 @@ func (c *checker) load(ctx context.Context, path string, crawlers []audit.Crawle
 	return nil
 }
 
-func (c *checker) run(ctx context.Context, urls iter.Seq2[audit.Target, error]) error {
+func (c *checker) run(ctx context.Context, urls *urlFlags, args []string) error {
 	defer c.progress.erase()
 	var totals checkTotals
-	for target, err := range urls {
-		if err != nil {
-			c.out.Flush()
-			return err
-		}
+	err := urls.each(ctx, c.con, flushingReader{c.con.stdin, c.out}, args, func(target input.Target) error {
 		totals.urls++
-		for _, j := range c.judges {
+		for i := range c.judges {
+			j := &c.judges[i]
 			result := checkResult{Agent: j.agent}
-			if j.group != nil {
-				result.Verdict = audit.Judge(j.group, target.URL)
+			if j.sites == nil {
+				result.Verdict = j.file.Verdict(target.URL)
 			} else {
 				if err := c.out.Flush(); err != nil { // A fetch may take a while.
 					return err
@@ -143,18 +142,21 @@ func (c *checker) run(ctx context.Context, urls iter.Seq2[audit.Target, error]) 
 			}
 		}
 		c.progress.update(totals.urls)
-	}
-	if err := c.out.Flush(); err != nil {
+		return nil
+	})
+	if err := cmp.Or(err, c.out.Flush()); err != nil {
 		return err
 	}
 	c.progress.erase()
 	if totals.urls*len(c.judges) >= longRun || c.onlyUnwanted {
 		c.con.warn("%s", totals.text(len(c.judges)))
 	}
-	if totals.unwanted > 0 {
-		return errFound
+	if slices.ContainsFunc(c.judges, func(j judge) bool { return j.sites != nil && j.sites.WasDenied }) {
+		err = errors.New("a login or a firewall refused the request for robots.txt; save the file and give it with -file, or send a login with -header")
+	} else if totals.unwanted > 0 {
+		err = errFound
 	}
-	return nil
+	return urls.finish(c.con, err)
 }
 
 // A flushingReader flushes out before it waits for input, so that each verdict

@@ -4,17 +4,18 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/robots/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/live"
 )
 
 // A checkResult is one line of check's output.
 type checkResult struct {
 	Agent string `json:"agent,omitempty"`
 	audit.Verdict
-	Robots *audit.Site `json:"robots,omitempty"`
+	Robots *live.Site `json:"robots,omitempty"`
 }
 
-func siteSummary(s *audit.Site) string {
+func siteSummary(s *live.Site) string {
 	text := s.URL
 	if s.FinalURL != s.URL {
 		text += " -> " + s.FinalURL

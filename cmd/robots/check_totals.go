@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/robots/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/phrase"
 )
 
 // longRun is the number of verdicts from which totals are printed: about a screenful.
@@ -27,9 +28,9 @@ func (t *checkTotals) add(outcome, want audit.Outcome) {
 }
 
 func (t *checkTotals) text(crawlers int) string {
-	subject := counted(t.urls, "URL")
+	subject := phrase.Counted(t.urls, "URL")
 	if crawlers > 1 {
-		subject += " for " + counted(crawlers, "crawler")
+		subject += " for " + phrase.Counted(crawlers, "crawler")
 	}
 	var parts []string
 	for i, n := range t.byOutcome {

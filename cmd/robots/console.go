@@ -7,14 +7,16 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"golang.org/x/term"
+
 	"github.com/robots/robots/internal/ascii"
 	"github.com/robots/robots/internal/fetch"
-	"golang.org/x/term"
 )
 
 // A console is a command's view of the outside.
@@ -22,6 +24,7 @@ type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	colour         bool // stdout is a terminal, and NO_COLOR is not set
+	isTerminal     bool // stdout is a terminal
 	progress       bool // stderr is a terminal
 
 	command string       // the one that is running
@@ -71,21 +74,14 @@ func (con *console) paint(c colour, text string) string {
 	return string(c) + text + "\x1b[0m"
 }
 
-// counted returns a number and its noun, as in "1 URL" and "2 URLs".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
 func systemConsole() *console {
 	return &console{
-		stdin:    os.Stdin,
-		stdout:   os.Stdout,
-		stderr:   os.Stderr,
-		colour:   isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "",
-		progress: isTerminal(os.Stderr),
+		stdin:      os.Stdin,
+		stdout:     os.Stdout,
+		stderr:     os.Stderr,
+		colour:     isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "",
+		isTerminal: isTerminal(os.Stdout),
+		progress:   isTerminal(os.Stderr),
 	}
 }
 
@@ -171,4 +167,14 @@ func escapeInvisible(line []byte) []byte {
 		}
 	}
 	return escaped
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:@,=+-]+$`)
+
+// shellQuote returns text as one word of a shell's command line.
+func shellQuote(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -1,12 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/audit"
-	"github.com/robots/robots/lint"
+	"github.com/robots/robots/cmd/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/phrase"
 )
 
 var diffCommand = command{
@@ -18,7 +19,7 @@ input. For each crawler it lists what became blocked or allowed, with an example
 URL and the deciding line on each side, then changed delays, AI preferences, other
 records and sitemaps. Reordering, redundant rules and other ways to write a path
 are no change. A well-known crawler is compared as it reads the file, named or not.
-With -urls it also lists those of your URLs that each crawler loses or gains.
+With -urls it also counts, for each rule, those of your URLs that crawlers lose or gain.
 
 The exit status is 0, with no output, only if it has proved that nothing changed.
 
@@ -26,38 +27,40 @@ The exit status is 0, with no output, only if it has proved that nothing changed
   robots diff https://example.com public/robots.txt -urls sitemap.xml
   git show HEAD:robots.txt | robots diff - robots.txt`,
 	setup: func(flags *flag.FlagSet) action {
-		urls := newPathFlag(flags, "urls", urlsUsage)
+		urls := newURLFlags(flags)
+		all := flags.Bool("all", false, "name every crawler, and list every one of your URLs that changes")
 		asJSON := flags.Bool("json", false, "print JSON Lines")
 		return func(ctx context.Context, con *console, args []string) error {
-			report, err := compareSources(ctx, con, args, urls.path)
-			if err != nil || report.Same() && report.shifts == nil {
+			report, err := compareSources(ctx, con, args, urls)
+			if err != nil {
 				return err
+			} else if report.Same() && report.shifts == nil {
+				return urls.finish(con, nil)
 			}
-			if err := con.printReport(report, *asJSON); err != nil {
-				return err
-			}
-			return errFound
+			report.lister.All = *all
+			return urls.finish(con, cmp.Or(con.printReport(report, *asJSON), errFound))
 		}
 	},
 }
 
 // A diffReport is all that diff prints.
 type diffReport struct {
-	*lint.Report
+	phrase.Diff
+	lister  phrase.Lister
 	hasURLs bool
 	shifts  []audit.Shift
 }
 
-func compareSources(ctx context.Context, con *console, args []string, urlsPath string) (*diffReport, error) {
+func compareSources(ctx context.Context, con *console, args []string, urls *urlFlags) (*diffReport, error) {
 	if len(args) != 2 {
 		return nil, usageError("name two files or URLs, the old and the new")
 	}
-	if err := checkSources([]string{args[0], args[1], urlsPath}); err != nil {
+	if err := urls.check(con, nil, args...); err != nil {
 		return nil, err
 	}
 	var bodies [2][]byte
 	for i, arg := range args {
-		src, err := readOpenSource(ctx, con, arg)
+		src, err := readOpenSource(ctx, con, arg, false)
 		switch {
 		case err != nil:
 			return nil, err
@@ -70,15 +73,11 @@ func compareSources(ctx context.Context, con *console, args []string, urlsPath s
 		}
 		bodies[i] = src.body
 	}
-	report := &diffReport{Report: lint.Diff(bodies[0], bodies[1]), hasURLs: urlsPath != ""}
-	if !report.hasURLs {
-		return report, nil
+	report := &diffReport{Diff: phrase.NewDiff(bodies[0], bodies[1])}
+	list, err := urls.collect(ctx, con, nil)
+	if report.hasURLs = list != nil; report.hasURLs && err == nil {
+		report.shifts, err = audit.CompareURLs(report.Before, report.After, audit.Everyone(report.Before, report.After), list)
 	}
-	urls, err := collectURLs(ctx, con, nil, urlsPath)
-	if err != nil {
-		return nil, err
-	}
-	report.shifts, err = audit.CompareURLs(robots.ParseBytes(bodies[0]), robots.ParseBytes(bodies[1]), urls)
 	return report, err
 }
 

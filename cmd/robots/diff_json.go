@@ -3,7 +3,8 @@ package main
 import (
 	"io"
 
-	"github.com/robots/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/phrase"
 	"github.com/robots/robots/lint"
 )
 
@@ -54,10 +55,10 @@ func diffRecords(report *diffReport) (records []diffRecord) {
 	for _, access := range report.Access {
 		record := diffRecord{Kind: "access", Agents: access.Agents, Except: access.Except}
 		for _, c := range access.Changes {
-			record.Changes = append(record.Changes, diffChange{audit.VerdictWord(c.Allowed), c.URL, c.Old, c.New})
+			record.Changes = append(record.Changes, diffChange{phrase.VerdictWord(c.Allowed), c.URL, c.Old, c.New})
 		}
 		for _, e := range access.Unproven {
-			record.Unproven = append(record.Unproven, diffEdit{audit.Side(e), e.Citation})
+			record.Unproven = append(record.Unproven, diffEdit{phrase.Side(e), e.Citation})
 		}
 		records = append(records, record)
 	}
@@ -75,7 +76,7 @@ func diffRecords(report *diffReport) (records []diffRecord) {
 		records = append(records, diffRecord{Kind: "unfinished", Agents: report.Unfinished})
 	}
 	for _, shift := range report.shifts {
-		records = append(records, diffRecord{Kind: "urls", Agents: shift.Agents, Lost: shift.Lost, Gained: shift.Gained})
+		records = append(records, diffRecord{Kind: "urls", Agents: shift.Agents, Lost: audit.URLsOf(shift.Lost), Gained: audit.URLsOf(shift.Gained)})
 	}
 	return records
 }

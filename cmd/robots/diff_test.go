@@ -21,7 +21,7 @@ func TestDiffCalls(t *testing.T) {
 		{strings.Repeat("#\n", 300_000), "diff -" + empty, 0, "only the first 500 KiB count"},
 		{"<html>\n<p>Log in</p>", "diff -" + empty, 0, "stdin: no group can be read in it"},
 		{"# no rules", "diff -" + empty, 0, ""},
-		{intricate, "diff -" + empty, 1, "more may have changed"},
+		{intricate, "diff -" + empty, 1, "More may have changed"},
 		{intricate, "diff -json -" + empty, 1, `{"kind":"unfinished","agents":["*"`},
 		{"", "diff -", 2, "usage:"},
 		{"", "diff - -", 2, "only once"},

@@ -10,8 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/robots/robots/cmd/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/input"
 	"github.com/robots/robots/internal/agent"
-	"github.com/robots/robots/internal/audit"
 )
 
 // parseFlags parses flags wherever they stand before a "--", and returns the
@@ -46,8 +47,9 @@ func (l *listFlag) Set(value string) error {
 
 // A pathFlag names one file or URL. It is empty only if it was not given.
 type pathFlag struct {
-	path  string
-	count int
+	path      string
+	all       []string // each that was given
+	mayRepeat bool
 }
 
 func newPathFlag(flags *flag.FlagSet, name, usage string) *pathFlag {
@@ -60,15 +62,15 @@ func (p *pathFlag) String() string { return p.path }
 
 // Set leaves errors to checkPathFlags, since package flag would quote a URL's password.
 func (p *pathFlag) Set(path string) error {
-	p.path, p.count = path, p.count+1
+	p.path, p.all = path, append(p.all, path)
 	return nil
 }
 
 func checkPathFlags(flags *flag.FlagSet) (err error) {
 	flags.Visit(func(f *flag.Flag) {
-		if p, ok := f.Value.(*pathFlag); ok && p.count > 1 {
+		if p, ok := f.Value.(*pathFlag); ok && len(p.all) > 1 && !p.mayRepeat {
 			err = usageError("there can be only one -" + f.Name)
-		} else if ok && p.path == "" {
+		} else if ok && slices.Contains(p.all, "") {
 			err = usageError("-" + f.Name + " is empty")
 		}
 	})
@@ -93,7 +95,7 @@ func (l *loginFlags) transport(flags *flag.FlagSet, args []string) (http.RoundTr
 	if sites == nil {
 		sites = typedOrigins(flags, args)
 	}
-	login, err := audit.NewLogin(l.headers, sites)
+	login, err := input.NewLogin(l.headers, sites)
 	switch {
 	case l.headers == nil:
 		return nil, usageError("-header-to needs a -header to send")
@@ -119,10 +121,10 @@ func typedOrigins(flags *flag.FlagSet, args []string) []string {
 	typed := slices.Clone(args)
 	flags.Visit(func(f *flag.Flag) {
 		if p, ok := f.Value.(*pathFlag); ok {
-			typed = append(typed, p.path)
+			typed = append(typed, p.all...)
 		}
 	})
-	return audit.Origins(typed...)
+	return input.Origins(typed...)
 }
 
 // agentFlags say which crawlers a command is about.
@@ -138,7 +140,7 @@ func newAgentFlags(flags *flag.FlagSet) *agentFlags {
 	return a
 }
 
-func (a *agentFlags) crawlers() ([]audit.Crawler, error) {
+func (a *agentFlags) crawlers(con *console) ([]audit.Crawler, error) {
 	if len(a.agents) == 0 {
 		return nil, usageError("-agent is required, as in -agent Googlebot")
 	}
@@ -168,6 +170,9 @@ func (a *agentFlags) crawlers() ([]audit.Crawler, error) {
 	var crawlers []audit.Crawler
 	for _, name := range names {
 		crawlers = append(crawlers, newCrawler(name, fallbacks...))
+		if warning := audit.NearMiss(name); warning != "" && !a.literal {
+			con.warn("%s", warning)
+		}
 	}
 	return crawlers, nil
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -24,6 +26,7 @@ or above it.
 The exit status is 1 if there is an error, or with -strict a warning.
 
   robots lint public/robots.txt
+  robots lint -fix public/robots.txt
   robots lint https://example.com
   robots lint -strict -ignore sensitive-path -json robots.txt
   robots lint -explain reopens`,
@@ -32,9 +35,10 @@ The exit status is 1 if there is an error, or with -strict a warning.
 		flags.BoolVar(&l.json, "json", false, "print JSON Lines")
 		flags.BoolVar(&l.strict, "strict", false, "exit 1 on a warning too")
 		flags.BoolVar(&l.github, "github", false, "print annotations for GitHub Actions")
+		flags.BoolVar(&l.fix, "fix", false, "apply every fix to the file, and report the findings that remain")
 		flags.BoolVar(&l.all, "all", false, "print every repeat of a mistake")
 		flags.Func("ignore", "drop the findings with this `code`; repeat it, or list several with commas", l.ignored.add)
-		flags.Func("enable", "also report this `code`, which shows only on request: blank-line", l.enabled.add)
+		flags.Func("enable", "also report the notes of this `code`, which show only on request: blank-line, or no-effect for harmless repeats", l.enabled.add)
 		flags.Func("explain", "say what this `code` means, or all of them for \"all\", and check nothing", func(list string) error {
 			if list != "all" {
 				return l.explained.add(list)
@@ -47,8 +51,8 @@ The exit status is 1 if there is an error, or with -strict a warning.
 }
 
 type linter struct {
-	json, github, strict, all   bool
-	ignored, enabled, explained codeList
+	json, github, strict, all, fix bool
+	ignored, enabled, explained    codeList
 }
 
 type codeList []lint.Code
@@ -78,11 +82,19 @@ func (l *linter) run(ctx context.Context, con *console, args []string) error {
 	if err := checkSources(args); err != nil {
 		return err
 	}
+	for _, arg := range args {
+		if err := checkEditable(arg, true); l.fix && err != nil {
+			return err
+		}
+	}
 	var outcome error
 	unread, totals := 0, map[lint.Severity]int{}
 	for _, arg := range args {
 		src, err := readSource(ctx, con, arg)
-		if err != nil {
+		if err == nil && l.fix {
+			err = l.applyFixes(con, &src)
+		}
+		if err = cmp.Or(err, src.checkAccess()); err != nil {
 			if len(args) == 1 {
 				return err
 			}
@@ -107,6 +119,23 @@ func (l *linter) run(ctx context.Context, con *console, args []string) error {
 		return fmt.Errorf("could not read %d of %d", unread, len(args))
 	}
 	return outcome
+}
+
+// applyFixes replaces the file of src, and says on standard error what that changes for crawlers.
+func (l *linter) applyFixes(con *console, src *source) error {
+	fixed := lint.Fix(src.body, l.enabled, l.ignored)
+	if bytes.Equal(fixed, src.body) {
+		return nil
+	}
+	if err := replaceFile(src.name, fixed); err != nil {
+		return err
+	}
+	con.warn("fixed %s", src.name)
+	if printChanges(con, src.body, fixed).Same() {
+		fmt.Fprintln(con.stderr, "Crawlers that forgave the mistakes read it as before.")
+	}
+	src.body = fixed
+	return nil
 }
 
 func (l *linter) check(src source) (findings []lint.Finding) {

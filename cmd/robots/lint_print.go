@@ -4,11 +4,13 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/robots/robots/cmd/robots/internal/phrase"
 	"github.com/robots/robots/lint"
 )
 
@@ -118,8 +120,15 @@ func (f foldedFinding) details() (lines []string) {
 	if len(lines) > mostFixLines+1 {
 		lines = append(lines[:mostFixLines], fmt.Sprintf("fix: and %d more lines, which -json gives", len(lines)-mostFixLines))
 	}
+	if f.Withheld != "" {
+		lines = append(lines, "no fix is offered: "+f.Withheld)
+	}
 	if f.URL != "" {
-		lines = append(lines, fmt.Sprintf("see: agent %s, URL %s", sourceExcerpt(f.Agent), printable(f.URL)))
+		may := "may not"
+		if f.Allowed {
+			may = "may"
+		}
+		lines = append(lines, printable(fmt.Sprintf("for example, %s %s fetch %q", phrase.Lister{}.Names([]string{f.Agent}), may, f.URL)))
 	}
 	if n := len(f.more); n == 1 {
 		lines = append(lines, fmt.Sprintf("and 1 more like it, on line %d; -all shows it", f.more[0]))
@@ -140,7 +149,7 @@ var (
 func (f foldedFinding) annotate(w io.Writer, src source) {
 	place, message := "", printable(f.Message)
 	if src.response == nil && src.name != "stdin" {
-		place = fmt.Sprintf("file=%s,line=%d,", githubProperty.Replace(printable(filepath.ToSlash(filepath.Clean(src.name)))), f.Line)
+		place = fmt.Sprintf("file=%s,line=%d,", githubProperty.Replace(printable(workspacePath(src.name))), f.Line)
 	} else if f.Line > 0 {
 		message = fmt.Sprintf("%s:%d: %s", printable(src.name), f.Line, message)
 	}
@@ -148,11 +157,22 @@ func (f foldedFinding) annotate(w io.Writer, src source) {
 	fmt.Fprintf(w, "::%s %stitle=%s::%s\n", githubLevels[f.Severity], place, f.Code, githubText.Replace(text))
 }
 
+// workspacePath returns a file's path from the root of the repository, which is how GitHub finds it.
+func workspacePath(name string) string {
+	if workspace := os.Getenv("GITHUB_WORKSPACE"); workspace != "" {
+		absolute, _ := filepath.Abs(name)
+		if inside, err := filepath.Rel(workspace, absolute); err == nil && filepath.IsLocal(inside) {
+			name = inside
+		}
+	}
+	return filepath.ToSlash(filepath.Clean(name))
+}
+
 // printTotals ends a run on a terminal, where silence would leave doubt.
 func (l *linter) printTotals(con *console, totals map[lint.Severity]int) {
 	var parts []string
 	for _, severity := range []lint.Severity{lint.Error, lint.Warning, lint.Note} {
-		parts = append(parts, counted(totals[severity], string(severity)))
+		parts = append(parts, phrase.Counted(totals[severity], string(severity)))
 	}
 	line := strings.Join(parts, ", ")
 	if len(totals) > 0 {
@@ -183,13 +203,13 @@ func (l *linter) printExplanations(con *console) error {
 		if about.OnRequest {
 			fmt.Fprintf(out, ", shown only with -enable %s", code)
 		}
-		fmt.Fprintf(out, "\n%s\n%s\n", lintParagraph(about.Mistake), lintParagraph("Fix: "+about.Advice))
+		fmt.Fprintf(out, "\n%s\n%s\n", wrapParagraph(about.Mistake), wrapParagraph("Fix: "+about.Advice))
 	}
 	return out.Flush()
 }
 
-// lintParagraph indents text and wraps it for a terminal.
-func lintParagraph(text string) string {
+// wrapParagraph indents text and wraps it for a terminal.
+func wrapParagraph(text string) string {
 	const indent, width = "    ", 80
 	var lines []string
 	for word := range strings.FieldsSeq(text) {

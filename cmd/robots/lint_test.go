@@ -90,7 +90,7 @@ func TestLintCalls(t *testing.T) {
 		{repeats, "lint -", 1, "    and 1997 more like it, from line 4 to 2000"},
 		{repeats, "lint -all -", 1, "stdin:2000: "},
 		{repeats, "lint -json -", 1, `"line":2000`},
-		{"", "lint -explain reopens", 0, "reopens: warning\n    A well-known"},
+		{"", "lint -explain reopens", 0, "reopens: warning\n    A search or AI"},
 		{"", "lint -explain all", 0, "shown only with -enable blank-line"},
 		{"", "lint -explain html -json", 0, `{"code":"html",`},
 		{"", "lint -explain reopen", 2, `did you mean "reopens"?`},

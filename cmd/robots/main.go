@@ -45,7 +45,7 @@ type usageError string
 
 func (e usageError) Error() string { return string(e) }
 
-var commands = []command{auditCommand, checkCommand, lintCommand, diffCommand, serveCommand, pageCommand, conformCommand}
+var commands = []command{auditCommand, checkCommand, lintCommand, diffCommand, editCommand, serveCommand, pageCommand, conformCommand}
 
 func main() {
 	os.Exit(run(context.Background(), systemConsole(), os.Args[1:]))

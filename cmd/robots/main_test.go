@@ -75,7 +75,7 @@ func TestFailedWrite(t *testing.T) {
 func TestColour(t *testing.T) {
 	for args, want := range map[string]string{
 		"check -agent Bot -file - /":       "\x1b[31mdisallowed\x1b[0m /",
-		"audit -":                          "\x1b[31mblocked\x1b[0m     Googlebot",
+		"audit -":                          "\x1b[31mblocked    \x1b[0m Googlebot",
 		"check -agent Bot -file - -json /": `"verdict":"disallowed"`,
 	} {
 		var stdout strings.Builder

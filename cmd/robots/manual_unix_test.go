@@ -112,8 +112,8 @@ func TestManualConformsCheck(t *testing.T) {
 func TestManualGuardsADeploy(t *testing.T) {
 	guard := manualScript(t, "command-line.md", "set -e")
 	const shop = "User-agent: *\nDisallow: /cart/\n"
-	_, ban, _ := strings.Cut(robotsCommand(t, shop, "audit", "-", "-blocked", "training").Stdout, "\n# ")
-	for file, status := range map[string]int{shop: 1, shop + "# " + ban: 0, shop + "Disallow: /prod\n# " + ban: 1} {
+	banned := func(file string) string { return robotsCommand(t, file, "edit", "-", "-block", "training").Stdout }
+	for file, status := range map[string]int{shop: 1, banned(shop): 0, banned(shop + "Disallow: /prod\n"): 1} {
 		dir := t.TempDir()
 		if err := os.CopyFS(dir, fstest.MapFS{"public/robots.txt": {Data: []byte(file)}}); err != nil {
 			t.Fatal(err)

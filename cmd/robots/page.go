@@ -7,7 +7,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/robots/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/live"
+	"github.com/robots/robots/cmd/robots/internal/pagecheck"
 	"github.com/robots/robots/internal/fetch"
 )
 
@@ -29,11 +31,11 @@ or is gone, and 2 if one could not be read.
 	setup: func(flags *flag.FlagSet) action {
 		agents := newAgentFlags(flags)
 		draft := newPathFlag(flags, "file", "judge by the draft robots.txt at this `path`; - is standard input")
-		var options audit.PageOptions
+		var options pagecheck.Checker
 		flags.BoolVar(&options.Owner, "owner", false, "fetch the page even if robots.txt blocks it, to find a noindex hidden there")
 		asJSON := flags.Bool("json", false, "print each report as one line of JSON")
 		return func(ctx context.Context, con *console, args []string) error {
-			crawlers, err := agents.crawlers()
+			crawlers, err := agents.crawlers(con)
 			if err != nil {
 				return err
 			}
@@ -42,7 +44,7 @@ or is gone, and 2 if one could not be read.
 				return err
 			}
 			if draft.path != "" {
-				if _, options.Draft, err = readRules(ctx, con, draft.path); err != nil {
+				if _, options.Draft, err = readRules(ctx, con, draft.path, false); err != nil {
 					return err
 				}
 			}
@@ -68,13 +70,13 @@ func parsePageURLs(args []string) (urls []*url.URL, err error) {
 	return urls, nil
 }
 
-func reportPages(ctx context.Context, con *console, crawlers []audit.Crawler, urls []*url.URL, options audit.PageOptions, asJSON bool) (outcome error) {
+func reportPages(ctx context.Context, con *console, crawlers []audit.Crawler, urls []*url.URL, options pagecheck.Checker, asJSON bool) (outcome error) {
 	out := pagePrinter{con: con, asJSON: asJSON}
 	total, unread := len(crawlers)*len(urls), 0
 	for _, crawler := range crawlers {
-		sites := audit.NewSites(con.client, crawler)
+		checker := pagecheck.Checker{Sites: live.NewSites(con.client, crawler), Owner: options.Owner, Draft: options.Draft}
 		for _, u := range urls {
-			report, failure := sites.Page(ctx, u, options)
+			report, failure := checker.Check(ctx, u)
 			if failure == nil {
 				if err := out.print(report); err != nil {
 					return err
@@ -87,7 +89,7 @@ func reportPages(ctx context.Context, con *console, crawlers []audit.Crawler, ur
 			case failure != nil:
 				con.warn("%s: %v", fetch.WithoutUser(u), failure)
 				unread++
-			case report.Stopped || report.Index.Answer == audit.No:
+			case report.Stopped || report.Index.Answer == pagecheck.No:
 				outcome = errFound
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/robots/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/pagecheck"
 )
 
 // A pagePrinter prints reports as JSON Lines, or as text with blank lines between them.
@@ -15,16 +15,16 @@ type pagePrinter struct {
 	gap    string
 }
 
-func (p *pagePrinter) print(r audit.PageReport) error {
+func (p *pagePrinter) print(r pagecheck.Report) error {
 	if p.asJSON {
-		return newJSONLines[audit.PageReport](p.con.stdout).write(r)
+		return newJSONLines[pagecheck.Report](p.con.stdout).write(r)
 	}
 	_, err := io.WriteString(p.con.stdout, p.gap+pageText(p.con, r))
 	p.gap = "\n"
 	return err
 }
 
-func pageText(con *console, r audit.PageReport) string {
+func pageText(con *console, r pagecheck.Report) string {
 	var out strings.Builder
 	status := "not fetched"
 	if r.Status != 0 {
@@ -45,9 +45,9 @@ func pageText(con *console, r audit.PageReport) string {
 	return out.String()
 }
 
-var answerColours = map[audit.Answer]colour{audit.Yes: green, audit.No: red, audit.Unknown: yellow}
+var answerColours = map[pagecheck.Answer]colour{pagecheck.Yes: green, pagecheck.No: red, pagecheck.Unknown: yellow}
 
-func printFinding(out *strings.Builder, con *console, question string, f audit.Finding) {
+func printFinding(out *strings.Builder, con *console, question string, f pagecheck.Finding) {
 	fmt.Fprintf(out, "  %-8s %s", question, con.paint(answerColours[f.Answer], string(f.Answer)))
 	gap := strings.Repeat(" ", max(1, 5-len(f.Answer)))
 	for _, source := range f.Sources {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"time"
+
+	"github.com/robots/robots/cmd/robots/internal/phrase"
 )
 
 // A progress keeps a count on the last line of a terminal. It stands in for
@@ -20,7 +22,7 @@ func newProgress(con *console) *progress { return &progress{con: con, last: time
 
 func (p *progress) update(urls int) {
 	if p.con.progress && time.Since(p.last) >= progressInterval {
-		fmt.Fprintf(p.con.stderr, "\r%s checked", counted(urls, "URL"))
+		fmt.Fprintf(p.con.stderr, "\r%s checked", phrase.Counted(urls, "URL"))
 		p.last, p.isShown = time.Now(), true
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/robots/robots/internal/web"
+	"github.com/robots/robots/cmd/robots/internal/web"
 )
 
 // usualAddress has a fixed port because a browser keeps drafts for each port apart.
@@ -83,7 +83,7 @@ func pageSource(ctx context.Context, con *console, args []string) (web.Source, e
 	}
 	// All of the file is read, or a download would lose its end.
 	con.client.MaxFileSize = web.MaxFileSize
-	src, err := readOpenSource(ctx, con, args[0])
+	src, err := readOpenSource(ctx, con, args[0], false)
 	if err != nil {
 		return web.Source{}, err
 	}

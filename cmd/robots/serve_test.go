@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/robots/robots/internal/web"
+	"github.com/robots/robots/cmd/robots/internal/web"
 )
 
 // startServe runs the command until the test ends, and returns the address that it prints.

@@ -12,7 +12,8 @@ import (
 	"strings"
 
 	"github.com/robots/robots"
-	"github.com/robots/robots/internal/audit"
+	"github.com/robots/robots/cmd/robots/internal/live"
+	"github.com/robots/robots/cmd/robots/internal/phrase"
 	"github.com/robots/robots/internal/fetch"
 	"github.com/robots/robots/lint"
 )
@@ -56,18 +57,31 @@ func readSource(ctx context.Context, con *console, arg string) (source, error) {
 	return source{name: name, body: body}, err
 }
 
+// checkAccess fails if a login or a firewall stood between us and the file.
+func (s source) checkAccess() error {
+	if s.response != nil {
+		if err := live.CheckAccess(s.response.Status); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	return nil
+}
+
 // readOpenSource is readSource for a command that needs rules, of which a closed site has none.
-func readOpenSource(ctx context.Context, con *console, arg string) (source, error) {
+// If byRFC is set, a 401 or a 403 stands for an empty file.
+func readOpenSource(ctx context.Context, con *console, arg string, byRFC bool) (source, error) {
 	src, err := readSource(ctx, con, arg)
 	if err == nil && src.closed != nil {
 		err = unreachable(src.name, src.closed)
+	} else if err == nil && !byRFC {
+		err = src.checkAccess()
 	}
 	return src, err
 }
 
 // readRules reads a robots.txt to judge by, and warns of what makes it doubtful.
-func readRules(ctx context.Context, con *console, arg string) (source, *robots.File, error) {
-	src, err := readOpenSource(ctx, con, arg)
+func readRules(ctx context.Context, con *console, arg string, byRFC bool) (source, *robots.File, error) {
+	src, err := readOpenSource(ctx, con, arg, byRFC)
 	if err != nil {
 		return src, nil, err
 	}
@@ -90,9 +104,9 @@ var truncatedNote = fmt.Sprintf("only the first %d KiB count", robots.MaxSize>>1
 
 // warnOfMistakes is there because we forgive mistakes that big crawlers do not.
 func warnOfMistakes(con *console, name string, body []byte) {
-	mistakes := slices.DeleteFunc(lint.Check(body), func(f lint.Finding) bool { return f.Severity != lint.Error })
+	mistakes := lint.Errors(body)
 	if len(mistakes) > 0 {
-		con.warn(`%s has %s, and not every crawler forgives mistakes; run "robots lint"`, name, counted(len(mistakes), "lint error"))
+		con.warn(`%s has %s, and not every crawler forgives mistakes; run "robots lint"`, name, phrase.Counted(len(mistakes), "lint error"))
 	}
 }
 
@@ -152,4 +166,4 @@ func (s source) summary() string {
 }
 
 // sourceExcerpt returns the start of a file's text, fit for a terminal.
-func sourceExcerpt(text string) string { return printable(audit.Excerpt(text)) }
+func sourceExcerpt(text string) string { return printable(phrase.Excerpt(text)) }

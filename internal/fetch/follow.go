@@ -33,10 +33,13 @@ func (l locationChecker) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, err
 }
 
-// TDMRep returns the /.well-known/tdmrep.json of u's origin, or nil if there is none.
+// TDMRepPath is where a site may reserve its pages against text and data mining.
+const TDMRepPath = "/.well-known/tdmrep.json"
+
+// TDMRep returns the tdmrep.json of u's origin, or nil if there is none.
 // An error means that the site may have one.
 func TDMRep(ctx context.Context, transport http.RoundTripper, u *url.URL) ([]byte, error) {
-	resp, err := Follow(transport, NewGet(ctx, &url.URL{Scheme: u.Scheme, Host: u.Host, Path: "/.well-known/tdmrep.json"}))
+	resp, err := Follow(transport, NewGet(ctx, &url.URL{Scheme: u.Scheme, Host: u.Host, Path: TDMRepPath}))
 	if err != nil {
 		return nil, err
 	}

@@ -28,10 +28,11 @@ var errTooManyHosts = fmt.Errorf("%d other hosts have a delay or a pause running
 
 // A Request asks for a turn.
 type Request struct {
-	Kind    Kind
-	URL     uint32 // a hash
-	Terms   Terms
-	MaxWait time.Duration // If it is negative, the caller waits only for the store's answer.
+	Kind     Kind
+	URL      uint32 // a hash
+	Terms    Terms
+	IsUrgent bool          // It goes to the front of the queue.
+	MaxWait  time.Duration // If it is negative, the caller waits only for the store's answer.
 
 	// Recheck, if it is not nil, is called after each sleep, since the site's rules may
 	// have changed. It reports whether the terms are current. It fetches the rules only

@@ -74,7 +74,7 @@ func (h *host) join(now clock.Time, t *ticket) {
 		h.holds = slices.Delete(h.holds, i, i+1)
 	}
 	t.spacing = min(t.Terms.Spacing(), fetch.MaxLifetime) // The sum must not overflow.
-	if t.hasTurn() || h.hasPriority(now, t) && (h.front() == nil || h.front().Terms.Origin != t.Terms.Origin) {
+	if t.hasTurn() || t.IsUrgent || h.hasPriority(now, t) && (h.front() == nil || h.front().Terms.Origin != t.Terms.Origin) {
 		t.element = h.queue.PushFront(t)
 	} else {
 		t.ahead = h.waitBehindQueue(t)

@@ -1,0 +1,208 @@
+package edit
+
+// A group that names only the edit's crawlers is changed where it stands. A crawler that
+// shares a group with others, or borrows one such as that for "*", gets a new group at the
+// end of the file, with a copy of what it obeyed. To block /b for GPTBot:
+//
+//	User-agent: Bingbot           User-agent: Bingbot
+//	User-agent: GPTBot     ->     Disallow: /a
+//	Disallow: /a
+//	                              User-agent: GPTBot
+//	                              Disallow: /a
+//	                              Disallow: /b
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/outline"
+	"github.com/robots/robots/lint"
+)
+
+// A planner works out the lines to remove and to add.
+type planner struct {
+	*goal
+	file     *outline.Outline
+	maySplit bool
+
+	removed  map[int]bool
+	added    map[*outline.Group][]string // for each group that is changed in place
+	isOwn    map[*outline.Group]bool     // It names only targets.
+	bodies   []string                    // of the new groups, in order
+	agentsOf map[string][]string         // the User-agent lines above each of those
+}
+
+func plan(file *outline.Outline, src []byte, g *goal, maySplit bool) lint.Patch {
+	p := &planner{
+		goal: g, file: file, maySplit: maySplit,
+		removed: map[int]bool{}, added: map[*outline.Group][]string{}, isOwn: map[*outline.Group]bool{}, agentsOf: map[string][]string{},
+	}
+	for _, group := range file.Groups {
+		p.isOwn[group] = !slices.ContainsFunc(group.Lines, func(d robots.Directive) bool { return isAgent(d) && !p.namesOnlyTargets(d) })
+	}
+	type class struct {
+		policy  *outline.Policy
+		runs    string
+		isNamed bool
+		leaves  int
+	}
+	bodyOf := map[class]string{} // Crawlers that are treated alike are planned once.
+	for _, name := range g.names {
+		c, own := file.Lookup(name), file.Named(name)
+		if g.follows(name, file) {
+			continue
+		}
+		key := class{policy: c.Policy, isNamed: own != nil && own.Line > 0}
+		for _, run := range c.Runs {
+			key.runs += fmt.Sprint(run.Start, " ")
+		}
+		leaves := p.groupsToLeave(c, key.isNamed)
+		key.leaves = len(leaves)
+		body, ok := bodyOf[key]
+		if !ok {
+			body = p.planFor(c, leaves, key.isNamed)
+			bodyOf[key] = body
+		}
+		if body != "" {
+			p.addToNewGroup(name, body, c, leaves, key.isNamed)
+		}
+	}
+	return p.patch(src)
+}
+
+func isAgent(d robots.Directive) bool { return d.Kind == robots.KindUserAgent }
+
+func isRule(d robots.Directive) bool {
+	return d.Kind == robots.KindAllow || d.Kind == robots.KindDisallow
+}
+
+func (p *planner) namesOnlyTargets(d robots.Directive) bool {
+	return !slices.ContainsFunc(outline.Names(d.Value), func(name string) bool { return !p.isTarget(name) })
+}
+
+// groupsToLeave returns the groups that c will obey no longer. It stays in all of its
+// groups if it shares one line with another crawler.
+func (p *planner) groupsToLeave(c *outline.Crawler, isNamed bool) (groups []*outline.Group) {
+	for _, line := range c.Lines {
+		d := p.file.At(line)
+		if group := p.file.GroupOf(d); isNamed && !p.isOwn[group] && (!p.maySplit || len(outline.Names(d.Value)) > 1 || !p.namesOnlyTargets(d)) {
+			return nil
+		} else if !isNamed || !p.isOwn[group] {
+			groups = append(groups, group)
+		}
+	}
+	return slices.Compact(groups)
+}
+
+// planFor changes c's own groups, and returns the body of a new group if it needs one.
+func (p *planner) planFor(c *outline.Crawler, leaves []*outline.Group, isNamed bool) (body string) {
+	if p.isMet(c.Policy) {
+		return ""
+	}
+	var kept []robots.Rule
+	var lines []string
+	var home *outline.Group // the last that can take new rules
+	for _, group := range c.Policy.Groups {
+		isLeft := slices.Contains(leaves, group)
+		isEdited := !isLeft && p.isOwn[group]
+		if isLeft {
+			lines = append(lines, recordsIn(group, c)...)
+		} else if isEdited && !wouldLookMerged(group) {
+			home = group
+		}
+		for _, rule := range p.rulesOf(group) {
+			switch {
+			case rule.isCovered && isEdited && rule.Allow != p.allow:
+				p.removed[rule.Line] = true
+			case rule.isCovered && isLeft: // The new rule says all that is to be said of its URLs.
+			case isLeft:
+				kept, lines = append(kept, rule.Rule), append(lines, copyOf(rule.Rule))
+			default:
+				kept = append(kept, rule.Rule)
+			}
+		}
+	}
+	additions := p.additions(c.Policy.With(kept...))
+	if isNamed && leaves == nil && (home != nil || additions == nil) {
+		if home != nil {
+			p.added[home] = append(p.added[home], additions...)
+		}
+		return ""
+	}
+	if lines = distinct(append(lines, additions...)); !slices.ContainsFunc(lines, startsAsRule) {
+		lines = append(lines, p.openRule())
+	}
+	return strings.Join(lines, "\n")
+}
+
+func startsAsRule(line string) bool {
+	return strings.HasPrefix(line, "Allow:") || strings.HasPrefix(line, "Disallow:")
+}
+
+// A coveredRule is a rule, and whether the goal's patterns match all that it does.
+type coveredRule struct {
+	robots.Rule
+	isCovered bool
+}
+
+func (p *planner) rulesOf(group *outline.Group) (rules []coveredRule) {
+	for _, e := range group.Entries {
+		if last := len(rules) - 1; last >= 0 && rules[last].Line == e.Line {
+			rules[last].isCovered = rules[last].isCovered && p.covers(e)
+		} else {
+			rules = append(rules, coveredRule{e.Rule, p.covers(e)})
+		}
+	}
+	return rules
+}
+
+// recordsIn returns the delays and other records that a group has for c.
+func recordsIn(group *outline.Group, c *outline.Crawler) (lines []string) {
+	for _, d := range group.Lines {
+		if d.Kind == robots.KindCrawlDelay && c.Owns(d) {
+			lines = append(lines, d.Kind.String()+": "+d.Value)
+		} else if d.Kind == robots.KindOther && c.Owns(d) {
+			lines = append(lines, d.Key+": "+d.Value)
+		}
+	}
+	return lines
+}
+
+// copyOf returns a rule as it was written, unless Google would read that differently.
+func copyOf(rule robots.Rule) string {
+	if strings.ContainsFunc(rule.Pattern, func(c rune) bool { return c <= ' ' || c > '~' }) {
+		rule.Pattern = rule.Canonical()
+	}
+	return rule.String()
+}
+
+// wouldLookMerged reports whether a group has blocks that look like groups of their own, above
+// rules that block nothing. A Disallow there would seem to be for the last block alone.
+func wouldLookMerged(group *outline.Group) bool {
+	return group.HasRule && group.Lines[len(group.Lines)-1].Run != group.Line &&
+		!slices.ContainsFunc(group.Entries, func(e *outline.Entry) bool { return !e.Allow })
+}
+
+// addToNewGroup also takes the crawler's lines out of the groups that it leaves.
+func (p *planner) addToNewGroup(name, body string, c *outline.Crawler, leaves []*outline.Group, isNamed bool) {
+	if p.agentsOf[body] == nil {
+		p.bodies = append(p.bodies, body)
+	}
+	p.agentsOf[body] = append(p.agentsOf[body], robots.KindUserAgent.String()+": "+name)
+	for _, line := range c.Lines {
+		if isNamed && slices.Contains(leaves, p.file.GroupOf(p.file.At(line))) {
+			p.removed[line] = true
+		}
+	}
+}
+
+func distinct(lines []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(lines, func(line string) bool {
+		isRepeat := seen[line]
+		seen[line] = true
+		return isRepeat
+	})
+}

@@ -1,0 +1,81 @@
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/robots/robots/crawlers"
+	"github.com/robots/robots/ext"
+	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/outline"
+)
+
+// Who is some crawlers. It stands for all that any of its fields do.
+type Who struct {
+	All      bool              // "*", and every crawler that the file names
+	Purposes crawlers.Purposes // the known crawlers that have one of these
+	Names    []string          // product tokens, or "*" for the crawlers that the file does not name
+}
+
+// ParseWho reads a list with commas, of purposes such as "training", names such as "GPTBot", or "all".
+func ParseWho(list string) (who Who) {
+	for item := range strings.SplitSeq(list, ",") {
+		item = strings.TrimSpace(item)
+		if purpose, err := crawlers.ParsePurpose(item); err == nil {
+			who.Purposes |= purpose
+		} else if strings.EqualFold(item, "all") {
+			who.All = true
+		} else {
+			who.Names = append(who.Names, item)
+		}
+	}
+	return who
+}
+
+var plainName = regexp.MustCompile(`^(\*|\w([\w.-]{0,200}\w)?)$`)
+
+func (g *goal) setTargets(who Who, file *outline.Outline) error {
+	g.names, g.targets = nil, map[string]bool{}
+	add := func(name string) {
+		if !g.isTarget(name) {
+			g.names, g.targets[agent.Fold(name)] = append(g.names, name), true
+		}
+	}
+	for _, c := range file.Crawlers {
+		if who.All && c.Within == "" {
+			add(c.Name)
+		}
+	}
+	for c := range crawlers.All() {
+		// A group for the proposed training token is a preference for every crawler, so none is begun unasked.
+		if c.Serves(who.Purposes) && (c.Token != ext.TrainingToken || file.Named(c.Token) != nil) {
+			add(c.Token)
+		}
+	}
+	for _, name := range who.Names {
+		if !plainName.MatchString(name) {
+			return fmt.Errorf("%.200q is not a crawler's name; give a product token such as Googlebot, with commas between several", name)
+		}
+		add(outline.Known(name).Token)
+	}
+	if g.names == nil {
+		return errors.New("no crawler is named")
+	}
+	return nil
+}
+
+func (g *goal) isTarget(name string) bool { return g.targets[agent.Fold(name)] }
+
+// follows reports whether a target falls back on another, and so needs no lines of its own.
+func (g *goal) follows(name string, file *outline.Outline) bool {
+	for i, next := range outline.Known(name).GroupNames() {
+		if i > 0 && g.isTarget(next) && name != agent.Everyone {
+			return true
+		} else if file.Named(next) != nil {
+			return false
+		}
+	}
+	return false
+}

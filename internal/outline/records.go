@@ -1,0 +1,115 @@
+package outline
+
+// AI preferences, Request-rate, Visit-time and any unknown key belong to the crawlers
+// above them, and a refusal counts for all of their group. Host and its like belong to
+// the whole file, wherever they stand, and so does all that is above every group.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/ext"
+	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/ascii"
+)
+
+// A Record is a line such as Content-Signal or Request-rate, which changes no verdict.
+type Record struct {
+	robots.Directive
+
+	// The first call of Meaning or Answer sets these.
+	meaning string
+	answer  ext.Answer
+}
+
+// String returns the record without its comment.
+func (r *Record) String() string { return r.Key + ": " + r.Value }
+
+// Meaning returns a text that is the same for records that mean the same. It leaves out the
+// case of the key, spacing, and the order of a preference's labels.
+func (r *Record) Meaning() string {
+	if r.meaning != "" {
+		return r.meaning
+	}
+	key, path := ascii.ToLower(r.Key), ""
+	if r.meaning = key + ":" + strings.Join(strings.Fields(r.Value), " "); !ext.IsPreference(key) {
+		return r.meaning
+	}
+	if strings.IndexAny(r.Value, "/*") == 0 {
+		path = agent.FirstWord(r.Value)
+	}
+	// With / for its path the record speaks for every URL, so one question gets its labels.
+	alone := robots.ParseBytes([]byte("User-agent: *\n" + key + ": / " + r.Value[len(path):]))
+	statements, _ := ext.NewPreferences(alone).Statements("/", nil)
+	var labels []string
+	for _, s := range statements {
+		labels, r.answer = append(labels, fmt.Sprint(s.Use, "=", s.Value, " ", s.Answer)), max(r.answer, s.Answer)
+	}
+	if ext.Labels(key) != nil && ext.Check(key, r.Value) == nil {
+		slices.Sort(labels)
+		r.meaning = fmt.Sprint(key, path, labels)
+	}
+	return r.meaning
+}
+
+// Answer returns the strongest answer that r gives about any use.
+func (r *Record) Answer() ext.Answer {
+	r.Meaning()
+	return r.answer
+}
+
+// IsForWholeFile reports whether a record belongs to no crawler in particular.
+func IsForWholeFile(d robots.Directive) bool {
+	return d.Run == 0 || ascii.EqualFold(d.Key, "Host") || ascii.EqualFold(d.Key, "Clean-param")
+}
+
+// WholeFileRecords returns the records that belong to no crawler in particular.
+func (o *Outline) WholeFileRecords() (records []*Record) {
+	for _, g := range append([]*Group{o.Above}, o.Groups...) {
+		for _, r := range g.Records {
+			if IsForWholeFile(r.Directive) {
+				records = append(records, r)
+			}
+		}
+	}
+	return records
+}
+
+// Records returns those that speak to c, in file order. It returns nil once the budget is exhausted.
+func (c *Crawler) Records() (records []*Record) {
+	for _, g := range c.Policy.Groups {
+		for _, r := range g.Records {
+			if !c.Policy.work.Spend(recordCost + len(r.Value)/bytesPerStep) {
+				return nil
+			}
+			if !IsForWholeFile(r.Directive) && (c.Owns(r.Directive) || r.Answer() == ext.No) {
+				records = append(records, r)
+			}
+		}
+	}
+	return records
+}
+
+// Owns reports whether d stands under one of c's own User-agent lines, and so is more than a neighbour's.
+func (c *Crawler) Owns(d robots.Directive) bool {
+	_, ok := slices.BinarySearchFunc(c.Runs, d.Run, func(run *Run, line int) int { return run.Start - line })
+	return ok && !IsForWholeFile(d)
+}
+
+// RecordsKey returns a text that is the same for crawlers of one file that have the same Records.
+func (c *Crawler) RecordsKey() string {
+	var key []int
+	for _, g := range c.Policy.Groups {
+		if g.Records != nil {
+			key = append(key, g.Line)
+		}
+	}
+	for _, run := range c.Runs {
+		if run.Records != nil {
+			key = append(key, -run.Start)
+		}
+	}
+	return fmt.Sprint(key)
+}

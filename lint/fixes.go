@@ -1,0 +1,115 @@
+package lint
+
+// A fix is a guess, and a broken line may be all that keeps a site in the search results:
+// mend "User-agent: * Disallow: /" and the site is closed. So each fix is tried on a copy
+// of the file, and withheld if it does harm there.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/agent"
+)
+
+// emptyRule ends a list of agents, and blocks nothing.
+const emptyRule = "Disallow:"
+
+// maxTriedBytes bounds the copies of a file that are checked to try fixes out.
+const maxTriedBytes = 2 * robots.MaxSize
+
+// vetFixes gives each Fix its Patch, and withholds those that do harm. All is every finding of the file.
+func (p *pass) vetFixes(shown, all []Finding) {
+	tried, verdicts := 0, map[*Splice]string{} // Several findings may share one patch.
+	for i, f := range shown {
+		if f.Fix != "" {
+			f.Patch = Patch{{f.Line, 1, strings.Split(f.Fix, "\n")}}
+		}
+		if f.Patch == nil {
+			continue
+		}
+		slices.SortStableFunc(f.Patch, func(a, b Splice) int { return a.Line - b.Line })
+		why, isKnown := verdicts[&f.Patch[0]]
+		switch {
+		case isKnown:
+		case len(p.src)+max(growth(f), 0) > robots.MaxSize:
+			why = fmt.Sprintf("crawlers read only the first %d KiB, and it would change which lines those are", robots.MaxSize>>10)
+		case f.Code == NoEffect || f.Code == BlankLine: // These change nothing for any crawler.
+		case f.Fix != "" && isRule(p.At(f.Line)) && p.At(f.Line).Group != 0 && hasOnlyNarrowRules(f.Fix): // It cannot affect another line.
+			why = harmInLines(f)
+		case tried > maxTriedBytes:
+			why = "the file has too many fixes to try them all; apply some, and check again"
+		default:
+			tried += len(p.src) + max(growth(f), 0)
+			why = p.harm(f.Patch, f.Fix == "", all)
+		}
+		if verdicts[&f.Patch[0]] = why; why != "" {
+			f = f.withoutFix(why)
+		}
+		shown[i] = f
+	}
+}
+
+// growth returns how many bytes f's patch adds at most.
+func growth(f Finding) (bytes int) {
+	for _, s := range f.Patch {
+		for _, line := range s.Insert {
+			bytes += len(line) + len("\r\n")
+		}
+	}
+	if f.Fix != "" {
+		bytes -= len(f.Source)
+	}
+	return bytes
+}
+
+func hasOnlyNarrowRules(lines string) bool {
+	for d := range robots.Directives([]byte(lines)) {
+		if !isRule(d) || isWholeSite(d.Value) {
+			return false
+		}
+	}
+	return true
+}
+
+const whyNewMistake = "it would lead to another mistake"
+
+// harmInLines is harm for a fix that only puts rules in place of a rule.
+func harmInLines(f Finding) string {
+	for d := range robots.Directives([]byte(f.Fix)) {
+		if garblingOf(d) != "" || pathFaultOf(d) != "" {
+			return whyNewMistake
+		}
+	}
+	return ""
+}
+
+// harm returns what is wrong with the file once it is patched, or "".
+func (p *pass) harm(patch Patch, copiesRules bool, before []Finding) string {
+	after := newPass(patch.Apply(p.src), p.response)
+	for _, name := range enginesAndEveryone {
+		was, is := p.Lookup(name).Policy, after.Lookup(name).Policy
+		if was.IsLetIn() && !is.IsLetIn() || was.Matcher().Allowed("/") && !is.Matcher().Allowed("/") {
+			return "it would shut " + audience{name}.String() + " out of the site"
+		}
+		// Rules that a fix copies may be those that the engine's own group was there to escape.
+		if copiesRules && name != agent.Everyone && len(after.blockedNeeds(is)) > len(p.blockedNeeds(was)) {
+			return "it would keep " + name + " from scripts, styles or a sitemap"
+		}
+	}
+	moreErrors := map[Code]int{}
+	for sign, findings := range map[int][]Finding{-1: before, 1: after.findAll()} {
+		for _, other := range findings {
+			if other.Severity == Error {
+				moreErrors[other.Code] += sign
+			}
+		}
+	}
+	for _, more := range moreErrors {
+		if more > 0 {
+			return whyNewMistake
+		}
+	}
+	return ""
+}

@@ -1,0 +1,86 @@
+package lint
+
+// An owner who means what a finding reports says so in a comment, on its line or above it:
+//
+//	# robots-lint: ignore blocks-everything, sensitive-path (this is a staging site)
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/ascii"
+)
+
+// ignoreComment captures the codes that commas part, and then the words that follow.
+var ignoreComment = regexp.MustCompile(`(?i)#\s*robots-lint\s*:\s*ignore\b:?\s*((?:[\w-]+\s*,\s*)*[\w-]*)((?:\s+[\w-]+)*)`)
+
+// attemptedIgnore also matches the forms that other linters use, but no prose.
+var attemptedIgnore = regexp.MustCompile(`(?i)#\s*robots-lint(\s*:|[\s-]+(ignore|disable))`)
+
+type ignores struct {
+	byLine   map[int][]Code
+	anywhere map[Code]bool // A finding on the file as a whole has no line to stand by.
+}
+
+func (ig ignores) covers(f Finding, topic Topic) bool {
+	return topic == AboutFile && ig.anywhere[f.Code] || slices.Contains(ig.byLine[f.Line], f.Code)
+}
+
+func readIgnores(lines []robots.Directive) ignores {
+	ig := ignores{map[int][]Code{}, map[Code]bool{}}
+	var pending []Code // These hold up to the next line that is not a comment.
+	for _, d := range lines {
+		codes, _ := codesIgnoredBy(d)
+		for _, code := range codes {
+			ig.anywhere[code] = true
+			if !slices.Contains(pending, code) {
+				pending = append(pending, code)
+			}
+		}
+		if pending != nil {
+			ig.byLine[d.Line] = pending
+		}
+		if d.Kind != robots.KindComment {
+			pending = nil
+		}
+	}
+	return ig
+}
+
+// codesIgnoredBy also says what is wrong with the comment, if it fails to name a code.
+func codesIgnoredBy(d robots.Directive) (codes []Code, mistake error) {
+	_, comment := cutComment(d.Text)
+	if ascii.IndexFold(comment, "robots-lint") < 0 {
+		return nil, nil
+	}
+	parts := ignoreComment.FindStringSubmatch(comment)
+	if parts == nil || parts[1] == "" {
+		if attemptedIgnore.MatchString(comment) {
+			mistake = errors.New(`the comment ignores nothing; write "# robots-lint: ignore CODE"`)
+		}
+		return nil, mistake
+	}
+	for name := range strings.SplitSeq(parts[1], ",") {
+		code, err := ParseCode(name)
+		if err != nil {
+			if codes == nil || strings.Contains(name, "-") { // A plain word after a comma starts the reason.
+				mistake = fmt.Errorf("the comment cannot ignore %s: %w", quote(strings.TrimSpace(name)), err)
+			}
+			return codes, mistake
+		}
+		codes = append(codes, code)
+	}
+	// Spaces may part codes too, but the first other word starts the reason.
+	for name := range strings.FieldsSeq(parts[2]) {
+		code, err := ParseCode(name)
+		if err != nil {
+			break
+		}
+		codes = append(codes, code)
+	}
+	return codes, nil
+}
