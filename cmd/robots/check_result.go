@@ -54,9 +54,12 @@ func (c *checker) print(r *checkResult) error {
 	} else if r.Allowed {
 		line = append(line, "no group, "...)
 	}
-	if r.Line == 0 {
+	switch {
+	case r.Line == 0 && r.Allowed: // The reason is the library's own text.
+		line = append(line, r.Reason...)
+	case r.Line == 0:
 		line = append(line, harmless(r.Reason)...)
-	} else {
+	default:
 		line = strconv.AppendInt(append(line, "line "...), int64(r.Line), 10)
 		line = append(append(line, ": "...), harmless(r.Rule)...)
 	}

@@ -58,12 +58,15 @@ func Index(text []byte, sub string) int {
 
 // IsPrintable reports whether text has only the bytes from a space to a tilde.
 func IsPrintable(text []byte) bool {
+	if len(text) < 8 {
+		return !slices.ContainsFunc(text, func(c byte) bool { return c < ' ' || c > '~' })
+	}
 	var marks Word
-	for ; len(text) >= 8; text = text[8:] {
-		w := WordAt(text, 0)
+	for at := 0; at < len(text); at += 8 {
+		w := WordAt(text, min(at, len(text)-8)) // The last word overlaps the one before it.
 		marks |= w.Below(' ') | w.Equal(0x7F) | w&highBits
 	}
-	return marks == 0 && !slices.ContainsFunc(text, func(c byte) bool { return c < ' ' || c > '~' })
+	return marks == 0
 }
 
 // UpToCR returns a bit for each byte of block, the first one lowest, that is set

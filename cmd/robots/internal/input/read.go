@@ -121,24 +121,40 @@ func trim(text string) string {
 
 // readList reads one URL from each line.
 func readList(text *bufio.Reader, yield func(sitemap.Entry, error) bool) error {
-	for number := 1; ; number++ {
-		data, err := text.ReadSlice('\n')
-		line := strings.TrimSuffix(string(data), "\n")
-		for err == bufio.ErrBufferFull {
-			_, err = text.ReadSlice('\n')
-		}
+	for number := 0; ; {
+		lines, err := nextLines(text)
 		if err != nil && err != io.EOF {
 			return err // The line may be half a URL.
 		}
-		var lineErr error
-		// The fast path takes printable ASCII with no blank or quote, which listedURL would return as it is.
-		if strings.IndexByte(line, ' ') >= 0 || strings.HasPrefix(line, `"`) || !ascii.IsPrintable([]byte(line)) {
-			line, lineErr = listedURL(trim(line), number)
+		for line := range strings.SplitSeq(lines, "\n") {
+			number++
+			var lineErr error
+			// The fast path takes printable ASCII with no blank or quote, which listedURL would return as it is.
+			if strings.IndexByte(line, ' ') >= 0 || strings.HasPrefix(line, `"`) || !ascii.IsPrintable([]byte(line)) {
+				line, lineErr = listedURL(trim(line), number)
+			}
+			if !isBlankOrComment(line) && !yield(sitemap.Entry{URL: line}, lineErr) {
+				return nil
+			}
 		}
-		if !isBlankOrComment(line) && !yield(sitemap.Entry{URL: line}, lineErr) || err == io.EOF {
+		if err == io.EOF {
 			return nil
 		}
 	}
+}
+
+// nextLines waits for one line, and returns it with the whole lines that came in behind it,
+// to save an allocation for each. A line that is longer than the buffer is cut.
+func nextLines(text *bufio.Reader) (string, error) {
+	first, err := text.ReadSlice('\n')
+	more, _ := text.Peek(text.Buffered())
+	more = more[:bytes.LastIndexByte(more, '\n')+1]
+	lines := string(first) + string(more)
+	text.Discard(len(more))
+	for err == bufio.ErrBufferFull {
+		_, err = text.ReadSlice('\n')
+	}
+	return strings.TrimSuffix(lines, "\n"), err
 }
 
 // spacedCell matches a column that blanks set off: a wide gap, a date, another URL,
