@@ -19,9 +19,10 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/robots/robots"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/robots/robots"
 )
 
 type slowRecord struct {
@@ -188,7 +189,7 @@ func slowNamesOf(agent string, records []slowRecord) (names []string) {
 	header := slowQuiet(agent)
 	for _, r := range records {
 		name := slowFold(strings.TrimSpace(strings.Split(r.value, "/")[0]))
-		if r.kind != robots.KindUserAgent || !slowLetter.MatchString(name) || slowBrowserWord.MatchString(name) {
+		if r.kind != robots.KindUserAgent || !slowLetter.MatchString(name) || slowBrowserWord.MatchString(name) || name == "compatible" {
 			continue
 		}
 		for i := range len(header) {

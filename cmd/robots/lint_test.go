@@ -135,6 +135,7 @@ func TestLintTotals(t *testing.T) {
 
 func TestLintInCI(t *testing.T) {
 	t.Chdir(t.TempDir())
+	t.Setenv("GITHUB_WORKSPACE", "")
 	const src = "User-agent: *\nDisallow: a%0A::stop-commands::x # ##[error]\x1b\n::error::x\n"
 	if err := os.WriteFile("a,b.txt", []byte(src), 0o600); err != nil {
 		t.Fatal(err)
@@ -144,6 +145,11 @@ func TestLintInCI(t *testing.T) {
 		`::warning file=a%2Cb.txt,line=3,title=unknown-line::crawlers ignore the line, as it does not start with a key and a colon` + "\n"
 	if r := robotsCommand(t, "", "lint", "-github", "./a,b.txt"); r.Stdout != want || r.Status != 1 {
 		t.Errorf("got %+v, want %s", r, want)
+	}
+	here, _ := os.Getwd()
+	t.Setenv("GITHUB_WORKSPACE", filepath.Dir(here))
+	if r := robotsCommand(t, "", "lint", "-github", "a,b.txt"); !strings.HasPrefix(r.Stdout, "::error file="+filepath.Base(here)+"/a%2Cb.txt,") {
+		t.Errorf("from a subfolder of the workspace, got %+v", r)
 	}
 	if r := robotsCommand(t, src, "lint", "-github", "-"); !strings.HasPrefix(r.Stdout, "::error title=no-leading-slash::stdin:2: ") {
 		t.Errorf("got %+v", r)

@@ -123,3 +123,17 @@ func TestManualGuardsADeploy(t *testing.T) {
 		}
 	}
 }
+
+func TestManualRecipes(t *testing.T) {
+	for text, check := range map[string]string{
+		"wp-admin":        "robots check -agent Googlebot -file robots.txt /wp-admin/admin-ajax.php; robots audit robots.txt -blocked search /wp-admin/",
+		"-param color":    "robots audit robots.txt -allowed search; robots audit robots.txt -blocked search /cart/ '/hats?page=2&sort=price'",
+		"-block training": "robots lint robots.txt",
+		"-allow Googlebot": "robots check -agent Googlebot -file robots.txt /a; robots audit robots.txt -blocked training,ads; " +
+			"robots check -agent Bingbot,APIs-Google,YandexAdditional,MyBot -file robots.txt -want disallowed /a",
+	} {
+		if got := runScript(t, t.TempDir(), "set -e\n"+manualScript(t, "command-line.md", text)+check); got.Status != 0 {
+			t.Errorf("%s: got %+v", text, got)
+		}
+	}
+}

@@ -60,9 +60,10 @@ func TestValuesThatName(t *testing.T) {
 }
 
 func TestFind(t *testing.T) {
-	values := []string{"*", "5.0", "Safari", "icon", "BarBot", "FooBot/2", "Icon Fetcher", "Big\u2011Bot"}
+	values := []string{"*", "5.0", "Safari", "Compatible", "icon", "BarBot", "FooBot/2", "Icon Fetcher", "Big\u2011Bot"}
 	for header, want := range map[string]string{
 		chrome:                                   "",
+		"Mozilla/5.0 (compatible; MyBot/1)":      "",
 		chrome + " foobot barbot":                "barbot",
 		"FooBot/1 (Icon Fetcher)":                "Icon Fetcher",
 		"X/1 (Big\u2013Bot)":                     "Big-Bot",

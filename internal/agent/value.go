@@ -127,7 +127,7 @@ const shortHeader = 512
 
 // Find returns the longest of values that stands in header, as the header spells
 // it, or "" if none does. Of equals it returns the first. A value counts up to
-// its first slash, and the header's noise does not count.
+// its first slash, and the header's noise does not count. Nor does "compatible", which most headers have.
 func Find(header string, values []string) string {
 	header = PlainHyphens(header)
 	text := ascii.ToLower(withoutNoise(header))
@@ -135,7 +135,7 @@ func Find(header string, values []string) string {
 	for _, value := range values {
 		name, _, _ := strings.Cut(value, "/")
 		name = Fold(strings.TrimSpace(name))
-		if (len(text) > shortHeader || strings.Contains(text, name)) && hasLetter(name) && !isBrowserWord(name) {
+		if (len(text) > shortHeader || strings.Contains(text, name)) && hasLetter(name) && !isBrowserWord(name) && name != "compatible" {
 			names = append(names, name)
 		}
 	}
