@@ -22,8 +22,11 @@ const maxTriedBytes = 2 * robots.MaxSize
 // vetFixes gives each Fix its Patch, and withholds those that do harm. All is every finding of the file.
 func (p *pass) vetFixes(shown, all []Finding) {
 	tried, verdicts := 0, map[*Splice]string{} // Several findings may share one patch.
-	// A new rule can turn a merged group from a warning into an error.
-	hasMerged := slices.ContainsFunc(all, func(f Finding) bool { return f.Code == MergedGroups })
+	// In a group of several blocks, a rule that starts to work can make the merging an error.
+	isOneBlock := map[int]bool{}
+	for _, g := range p.Groups {
+		isOneBlock[g.Lines[0].Group] = len(blocksOf(g.Lines)) == 1
+	}
 	for i, f := range shown {
 		if f.Fix != "" {
 			f.Patch = Patch{{f.Line, 1, strings.Split(f.Fix, "\n")}}
@@ -38,7 +41,7 @@ func (p *pass) vetFixes(shown, all []Finding) {
 		case len(p.src)+max(growth(f), 0) > robots.MaxSize:
 			why = fmt.Sprintf("crawlers read only the first %d KiB, and it would change which lines those are", robots.MaxSize>>10)
 		case f.Code == NoEffect || f.Code == BlankLine: // These change nothing for any crawler.
-		case f.Fix != "" && !hasMerged && isRule(p.At(f.Line)) && p.At(f.Line).Group != 0 && hasOnlyNarrowRules(f.Fix): // It cannot affect another line.
+		case f.Fix != "" && isRule(p.At(f.Line)) && isOneBlock[p.At(f.Line).Group] && hasOnlyNarrowRules(f.Fix): // It cannot affect another line.
 			why = harmInLines(f)
 		case tried > maxTriedBytes:
 			why = "the file has too many fixes to try them all; apply some, and check again"
