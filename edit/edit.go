@@ -4,7 +4,7 @@
 //
 // Each function takes a file's bytes, which may be empty, and returns the new ones. It keeps the
 // comments, order, line ends and bytes of the lines that it need not touch, but UTF-16 becomes
-// UTF-8. If the file already has the result, it is returned as it is. If the result cannot be
+// UTF-8. If the file already has the result, no line changes. If the result cannot be
 // proved, or would pass [robots.MaxSize], the error says why.
 package edit
 
@@ -110,7 +110,7 @@ func AddSitemap(src []byte, address string) ([]byte, error) {
 	u.Host = location.Host // This is in ASCII.
 	file, splice := robots.ParseBytes(src), appendix(src, robots.KindSitemap.String()+": "+u.String())
 	if slices.Contains(file.Sitemaps(), u.String()) || slices.Contains(file.Sitemaps(), address) {
-		return src, nil
+		return apply(src, nil)
 	}
 	for d := range file.Directives() {
 		if d.Kind == robots.KindSitemap {
@@ -134,9 +134,6 @@ func appendix(src []byte, lines ...string) lint.Splice {
 }
 
 func apply(src []byte, patch lint.Patch) ([]byte, error) {
-	if patch == nil {
-		return src, nil
-	}
 	edited := patch.ApplyKeepingMark(src)
 	if max(len(src), len(edited)) > robots.MaxSize {
 		return nil, errTooLarge
@@ -158,7 +155,7 @@ func (g *goal) setRules(patterns []string) error {
 	}
 	for _, pattern := range patterns {
 		rule := robots.Rule{Allow: g.allow, Pattern: pattern}
-		switch rule.Pattern = rule.Canonical(); {
+		switch rule.Pattern = spelling(pattern); {
 		case !urlpath.CanMatch(pattern):
 			return fmt.Errorf("%.200q is no path; a path starts with /, as in /cart/, and has no host", fetch.HideUser(pattern))
 		case strings.ContainsFunc(pattern, unicode.IsControl):
@@ -169,6 +166,18 @@ func (g *goal) setRules(patterns []string) error {
 		g.rules = append(g.rules, outline.EntriesOf(rule))
 	}
 	return nil
+}
+
+// spelling returns a pattern as it is to be written. Google's parser tells [ from %5B, so the
+// ASCII punctuation that was typed stays as it is.
+func spelling(pattern string) string {
+	text := robots.Rule{Pattern: pattern}.Canonical()
+	for _, c := range pattern {
+		if strings.ContainsRune("[]{}|^`<>\"", c) {
+			text = strings.ReplaceAll(text, fmt.Sprintf("%%%02X", c), string(c))
+		}
+	}
+	return text
 }
 
 // covers reports whether all the URLs of e are the goal's.

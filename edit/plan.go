@@ -173,7 +173,7 @@ func recordsIn(group *outline.Group, c *outline.Crawler) (lines []string) {
 // copyOf returns a rule as it was written, unless Google would read that differently.
 func copyOf(rule robots.Rule) string {
 	if strings.ContainsFunc(rule.Pattern, func(c rune) bool { return c <= ' ' || c > '~' }) {
-		rule.Pattern = rule.Canonical()
+		rule.Pattern = spelling(rule.Pattern)
 	}
 	return rule.String()
 }

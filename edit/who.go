@@ -56,7 +56,7 @@ func (g *goal) setTargets(who Who, file *outline.Outline) error {
 	}
 	for _, name := range who.Names {
 		if !plainName.MatchString(name) {
-			return fmt.Errorf("%.200q is not a crawler's name; give a product token such as Googlebot, with commas between several", name)
+			return fmt.Errorf("%.200q is not a crawler's name; write all, a purpose, or names, as in Googlebot,Bingbot", name)
 		}
 		add(outline.Known(name).Token)
 	}

@@ -9,14 +9,17 @@ import (
 const maxFixRounds = 200
 
 // Fix applies the fix of every finding that [Check] gives, again and again until none is left, and
-// returns the new file. It keeps a UTF-8 byte-order mark, but UTF-16 becomes UTF-8 if anything is
-// fixed. Findings with a code among ignored are left as they are.
+// returns the new file. It keeps a UTF-8 byte-order mark, but UTF-16 becomes UTF-8.
+// Findings with a code among ignored are left as they are.
 func Fix(src []byte, requested, ignored []Code) []byte {
 	return Response{Status: http.StatusOK, Body: src}.Fix(requested, ignored)
 }
 
 // Fix is the function [Fix] for a file whose URL is known.
 func (r Response) Fix(requested, ignored []Code) []byte {
+	if !slices.Contains(ignored, NotUTF8) {
+		r.Body = Patch{}.ApplyKeepingMark(r.Body)
+	}
 	for range maxFixRounds {
 		p := newPass(r.Body, &r)
 		all := p.findAll()

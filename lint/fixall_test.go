@@ -11,6 +11,8 @@ func TestFix(t *testing.T) {
 		"User-agent: *\nDisallow: /a\n":                   "User-agent: *\nDisallow: /a\n",
 		"\uFEFFUser-agent: *\r\nDisalow: a/ # Mine.\r\n":  "\uFEFFUser-agent: *\r\nDisallow: /a/ # Mine.\r\n",
 		"User-agent: *\nDisallow: https://example.com/\n": "User-agent: *\nDisallow: https://example.com/\n", // The fix would close the site.
+		"User-agent: *\nDisalow: /\n":                     "User-agent: *\nDisalow: /\n",
+		"\xFF\xFE#\x00\n\x00":                             "#\n",
 		// The first fix gives the second group something to copy.
 		"User-agent: *\nDisallow: cart/\n\nUser-agent: Bingbot\nCrawl-delay: 5\n": "User-agent: *\nDisallow: /cart/\n\nUser-agent: Bingbot\nCrawl-delay: 5\nDisallow: /cart/\n",
 	} {

@@ -27,6 +27,7 @@ func (p *pass) vetFixes(shown, all []Finding) {
 	for _, g := range p.Groups {
 		isOneBlock[g.Lines[0].Group] = len(blocksOf(g.Lines)) == 1
 	}
+	closings := slices.DeleteFunc(slices.Clone(all), func(f Finding) bool { return f.Code != BlocksEverything })
 	for i, f := range shown {
 		if f.Fix != "" {
 			f.Patch = Patch{{f.Line, 1, strings.Split(f.Fix, "\n")}}
@@ -40,6 +41,8 @@ func (p *pass) vetFixes(shown, all []Finding) {
 		case isKnown:
 		case len(p.src)+max(growth(f), 0) > robots.MaxSize:
 			why = fmt.Sprintf("crawlers read only the first %d KiB, and it would change which lines those are", robots.MaxSize>>10)
+		case isMistypedKey(f.Code) && slices.ContainsFunc(closings, func(other Finding) bool { return other.Line == f.Line }):
+			why = "it would close the site to the crawlers that ignore this line now"
 		case f.Code == NoEffect || f.Code == BlankLine: // These change nothing for any crawler.
 		case f.Fix != "" && isRule(p.At(f.Line)) && isOneBlock[p.At(f.Line).Group] && hasOnlyNarrowRules(f.Fix): // It cannot affect another line.
 			why = harmInLines(f)
@@ -55,6 +58,8 @@ func (p *pass) vetFixes(shown, all []Finding) {
 		shown[i] = f
 	}
 }
+
+func isMistypedKey(code Code) bool { return code == Misspelt || code == MissingColon }
 
 // growth returns how many bytes f's patch adds at most.
 func growth(f Finding) (bytes int) {

@@ -74,19 +74,20 @@ func blockedByTester(t *testing.T, body []byte, paths []string) blockedPaths {
 	}
 	post := func(path, key string, question []byte) string {
 		w, req := httptest.NewRecorder(), httptest.NewRequest("POST", "http://localhost"+path, bytes.NewReader(question))
-		req.Header.Set("Robots-Version", key)
+		req.Header.Set("Robots-Key", key)
 		handler.ServeHTTP(w, req)
 		return w.Body.String()
 	}
-	opening := jsonValues[struct{ Version, Text, Mark string }](t, post("/open", "", nil))[0]
-	question, _ := json.Marshal(map[string]string{"file": opening.Mark + opening.Text, "urls": "URL\n" + strings.Join(paths, "\n")})
+	key := jsonValues[struct{ Key string }](t, post("/open", "", nil))[0].Key
+	served := jsonValues[struct{ Text, Mark string }](t, post("/served", key, []byte("{}")))[0]
+	question, _ := json.Marshal(map[string]string{"file": served.Mark + served.Text, "urls": "URL\n" + strings.Join(paths, "\n")})
 	blocked := blockedPaths{}
 	for _, row := range jsonValues[struct {
 		Rows []struct {
 			Agents []string
 			Cells  []struct{ Verdict string }
 		}
-	}](t, post("/grid", opening.Version, question))[0].Rows {
+	}](t, post("/grid", key, question))[0].Rows {
 		for _, name := range row.Agents {
 			blocked[name] = nil
 			for i, cell := range row.Cells {

@@ -58,7 +58,7 @@ func compareSources(ctx context.Context, con *console, args []string, urls *urlF
 	if err := urls.check(con, nil, args...); err != nil {
 		return nil, err
 	}
-	var bodies [2][]byte
+	var sources [2]source
 	for i, arg := range args {
 		src, err := readOpenSource(ctx, con, arg, false)
 		switch {
@@ -71,10 +71,11 @@ func compareSources(ctx context.Context, con *console, args []string, urls *urlF
 		case len(src.body) > robots.MaxSize:
 			con.warn("%s: %s", src.name, truncatedNote)
 		}
-		bodies[i] = src.body
+		sources[i] = src
 	}
-	report := &diffReport{Diff: phrase.NewDiff(bodies[0], bodies[1])}
+	report := &diffReport{Diff: phrase.NewDiff(sources[0].body, sources[1].body)}
 	list, err := urls.collect(ctx, con, nil)
+	urls.warnOfOtherSite(con, sources[0])
 	if report.hasURLs = list != nil; report.hasURLs && err == nil {
 		report.shifts, err = audit.CompareURLs(report.Before, report.After, audit.Everyone(report.Before, report.After), list)
 	}

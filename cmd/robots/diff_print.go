@@ -22,7 +22,7 @@ func (r *diffReport) print(w io.Writer, con *console) {
 			printExamples(w, "    ", t.URLs, r.lister.All)
 		}
 		for _, t := range audit.Tallies(shift.Gained) {
-			fmt.Fprintf(w, "  %s from line %d of the old file: %s\n", con.paint(green, fmt.Sprint(len(t.URLs), " gained")), t.Line, inert(sourceExcerpt(t.Rule)))
+			fmt.Fprintf(w, "  %s, which line %d of the old file blocked: %s\n", con.paint(green, fmt.Sprint(len(t.URLs), " gained")), t.Line, inert(sourceExcerpt(t.Rule)))
 			printExamples(w, "    ", t.URLs, r.lister.All)
 		}
 	}

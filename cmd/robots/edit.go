@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/robots/robots/cmd/robots/internal/phrase"
 	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/edit"
 	"github.com/robots/robots/internal/fetch"
+	"github.com/robots/robots/internal/spell"
 )
 
 var editCommand = command{
@@ -28,7 +30,7 @@ A file that does not exist starts empty.
 Who is a purpose, names with commas, or "all", which means * and every crawler that
 the file names. The purposes are ` + crawlers.AnyPurpose.String() + `.
 A path is a pattern, as in a rule. With none, the edit is for the whole site.
-Several -block and -allow flags are applied in order, to the same paths.
+For the whole site, several -block and -allow flags are applied in order.
 
   robots edit robots.txt -block training
   robots edit robots.txt -block all /cart/ /checkout/
@@ -59,7 +61,15 @@ type editStep struct {
 
 func (e *editor) add(apply func([]byte, edit.Who, ...string) ([]byte, error)) func(string) error {
 	return func(who string) error {
-		e.steps = append(e.steps, editStep{edit.ParseWho(who), apply})
+		step := editStep{edit.ParseWho(who), apply}
+		for _, name := range step.who.Names {
+			for purpose := range crawlers.AnyPurpose.Each() {
+				if len(name) > len("user") && spell.Within(1, name, purpose.String()) {
+					return fmt.Errorf("did you mean %s?", purpose)
+				}
+			}
+		}
+		e.steps = append(e.steps, step)
 		return nil
 	}
 }
@@ -70,6 +80,8 @@ func (e *editor) run(ctx context.Context, con *console, args []string) error {
 		return usageError("name a file, or - for standard input")
 	case e.steps == nil && (e.sitemaps == nil || len(args) > 1 || e.params != nil):
 		return usageError("say what you want, as in -block training, -allow Googlebot or -sitemap URL")
+	case len(e.steps) > 1 && (len(args) > 1 || e.params != nil):
+		return usageError("it is not clear which -block or -allow the paths are for; run one command for each")
 	}
 	if err := checkEditable(args[0], e.write); err != nil {
 		return err
@@ -79,6 +91,8 @@ func (e *editor) run(ctx context.Context, con *console, args []string) error {
 		if src, err = readSource(ctx, con, args[0]); err != nil {
 			return err
 		}
+	} else {
+		con.warn("%s does not exist, so it starts empty", args[0])
 	}
 	edited, err := e.edit(con, src.body, args[1:])
 	if err != nil {
@@ -132,7 +146,7 @@ func (e *editor) explain(con *console, before, after []byte) {
 		return
 	}
 	diff := printChanges(con, before, after)
-	for _, note := range phrase.SideEffects(diff) {
+	for _, note := range slices.Concat(phrase.SideEffects(diff), phrase.Unaffected(diff.Report)) {
 		fmt.Fprintf(con.stderr, "# %s\n", note)
 	}
 }

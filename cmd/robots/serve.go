@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,7 +27,8 @@ var serveCommand = command{
 	summary: "edit and test a robots.txt in your browser",
 	help: `Serve prints an address on this machine. The page there has an editor with
 lint's findings and fixes, a grid of crawlers against your URLs, and what your
-draft changes. With no argument it opens on an example. Stop it with Ctrl-C.
+draft changes. Buttons there block or allow crawlers. With no argument it opens on
+an example, and you can open your own file from the page. Stop it with Ctrl-C.
 
 The draft stays in the browser until you copy or download it. Serve never writes
 to the file, and fetches nothing but the URL that you give it here.
@@ -46,6 +48,7 @@ to the file, and fetches nothing but the URL that you give it here.
 			if err != nil {
 				return err
 			}
+			source.Command = serveAgain(con, listener.Addr().String(), source, args)
 			handler, err := web.NewHandler(source)
 			if err != nil {
 				return fmt.Errorf("%s: %w", source.Name, err)
@@ -87,11 +90,38 @@ func pageSource(ctx context.Context, con *console, args []string) (web.Source, e
 	if err != nil {
 		return web.Source{}, err
 	}
-	place := src.name
-	if !strings.Contains(place, "://") {
-		place, err = filepath.Abs(place)
+	source := web.Source{Name: src.name, Location: src.name, Body: src.body, Response: src.response}
+	if src.response == nil {
+		source.Location, err = filepath.Abs(src.name)
 	}
-	return web.Source{Name: src.name, Place: place, Body: src.body, Response: src.response}, err
+	if info, err := os.Stat(args[0]); err == nil && info.Mode().IsRegular() && args[0] != "-" {
+		source.Reread = func() ([]byte, error) {
+			src, err := readSource(ctx, con, args[0])
+			return src.body, err
+		}
+	}
+	return source, err
+}
+
+// serveAgain returns a command line that serves the same file at the same address, from any folder.
+func serveAgain(con *console, address string, source web.Source, args []string) string {
+	program := os.Args[0]
+	if filepath.Base(program) != program {
+		program, _ = filepath.Abs(program)
+	}
+	words := []string{shellQuote(program), "serve"}
+	if address != usualAddress {
+		words = append(words, "-addr", shellQuote(address))
+	}
+	if slices.Equal(args, []string{"-"}) {
+		words = append(words, "-")
+	} else if len(args) > 0 {
+		words = append(words, shellQuote(source.Location))
+	}
+	if con.client.Base != nil {
+		words = append(words, "-header '(as before)'") // A login is never shown.
+	}
+	return strings.Join(words, " ")
 }
 
 // serve returns when it is interrupted.

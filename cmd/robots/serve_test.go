@@ -39,16 +39,20 @@ func startServe(t *testing.T, stdin string, args ...string) string {
 
 func openedText(t *testing.T, address string) string {
 	t.Helper()
-	resp, err := http.Post(address+"open", "", nil)
-	if err != nil {
-		t.Fatal(err)
+	var answer struct{ Key, Text string }
+	for _, path := range []string{"open", "served"} {
+		req, _ := http.NewRequest(http.MethodPost, address+path, strings.NewReader("{}"))
+		req.Header.Set("Robots-Key", answer.Key)
+		resp, err := http.DefaultClient.Do(req)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer resp.Body.Close()
+		if err := json.NewDecoder(resp.Body).Decode(&answer); err != nil {
+			t.Fatal(err)
+		}
 	}
-	defer resp.Body.Close()
-	var opening struct{ Text string }
-	if err := json.NewDecoder(resp.Body).Decode(&opening); err != nil {
-		t.Fatal(err)
-	}
-	return opening.Text
+	return answer.Text
 }
 
 func TestServeOpensAWholeFile(t *testing.T) {

@@ -36,7 +36,7 @@ func TestFixAndUndo(t *testing.T) {
 	p.await(marked("error"), "7")
 	p.awaitText(".line.error", "never matches")
 	p.awaitText(".finding", "+ Allow: /cart")
-	p.awaitText(".finding", "for any depth")
+	p.awaitText(".finding", "at any depth")
 	p.settle()
 
 	p.click(".line .fix")
@@ -44,7 +44,7 @@ func TestFixAndUndo(t *testing.T) {
 	p.awaitRow("GPTBot", "✕✓✓")
 	p.awaitText("#finding-count", "None")
 	p.awaitText("#changes", "now allowed /cart")
-	p.awaitText("#changes", "0 lost and 1 gained")
+	p.awaitText("#changes", "1 gained")
 
 	p.press("z", kb.ModifierCtrl)
 	p.awaitDraft(shop + "Allow: cart")
@@ -99,7 +99,7 @@ func TestKeyboardAlone(t *testing.T) {
 	p.awaitRow("MyBot", "✓✕✕✓✕")
 	tabTo("td button")
 	p.press(kb.ArrowDown + kb.End + kb.ArrowLeft + kb.Enter)
-	p.await("document.activeElement.ariaLabel", "allowed: /search/help for Googlebot and 17 more")
+	p.await("document.activeElement.ariaLabel", "allowed: /search/help for Googlebot and 15 more")
 	p.await(marked("decides"), "4")
 	tabTo("#choice button")
 	p.press(kb.Enter + "#")
@@ -111,21 +111,82 @@ func TestOwnCrawler(t *testing.T) {
 	p.paste("#agent", "Mozilla/5.0 (X11) Firefox/140.0")
 	p.press(kb.Enter)
 	p.awaitText("#agent-error", "a browser's header")
-	const header = "Mozilla/5.0 (compatible; GPTBot/1.2)"
-	p.paste("#agent", header)
-	p.press(kb.Enter)
-	p.awaitRow(header, "✕✕✓")
+
+	p.typeAtEnd("User-agent: Compatible\nAllow: /\n")
+	p.addAgent("Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X Build/MMB29P) AppleWebKit/537.36 (KHTML, like Gecko) (compatible; MyBot/1.2)", "MyBot")
 	p.reload()
-	p.awaitRow(header, "✕✕✓")
-	p.clickOn(rowOf(header) + ".querySelector('th button')")
-	p.awaitRow(header, "")
+	p.awaitRow("MyBot", "✓✕✓")
+
+	p.addAgent("OtherBot", "OtherBot")
+	p.addAgent("ThirdBot", "ThirdBot")
+	p.doubleClickOn(rowOf("OtherBot") + ".querySelector('th button')")
+	p.awaitRow("OtherBot", "")
+	p.awaitRow("ThirdBot", "✓✕✓")
+}
+
+func TestTwoTabsAddCrawlers(t *testing.T) {
+	first, s, _ := openShop(t)
+	second := first.openTab(s.url)
+	first.addAgent("OneBot", "OneBot")
+	second.await("Boolean("+rowOf("OneBot")+")", "true")
+	second.addAgent("TwoBot", "TwoBot")
+	first.reload()
+	first.awaitRow("OneBot", "✓✕✓")
+	first.awaitRow("TwoBot", "✓✕✓")
+}
+
+func TestUndoFromAnywhere(t *testing.T) {
+	p, _, _ := openShop(t)
+	p.typeAtEnd("Allow: cart")
+	p.settle()
+	p.click(".finding .fix")
+	p.awaitText("#said", "Fixed")
+	p.clickOn(rowOf("GPTBot") + ".querySelector('.cell')")
+	p.press("z", kb.ModifierCtrl)
+	p.awaitDraft(shop + "Allow: cart")
+	p.await("$('#said').innerText", "")
+
+	eval[bool](p, `document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "я", code: "KeyZ", ctrlKey: true, shiftKey: true, bubbles: true})); true`)
+	p.awaitDraft(shop + "Allow: /cart\n")
+	p.reload()
+	p.awaitText("#said", "from before")
+	p.click("#revert")
+	if said := eval[string](p, "$('#said').innerText"); said != "" {
+		t.Errorf("after Start over, the page still says %q", said)
+	}
+}
+
+func TestFocusedCellIsInView(t *testing.T) {
+	p := openFull(t, 10, 40)
+	const isInView = `(({left, top, right, bottom}) => [[left + 3, top + 3], [right - 3, bottom - 3]]
+		.every(([x, y]) => document.elementFromPoint(x, y) === document.activeElement))(document.activeElement.getBoundingClientRect())`
+	for _, size := range [][2]int64{{1400, 700}, {420, 700}} {
+		p.do(chromedp.EmulateViewport(size[0], size[1]))
+		p.clickOn(rowOf("Googlebot") + ".querySelector('.cell')")
+		for _, moves := range []struct {
+			key   string
+			times int
+		}{{kb.End, 1}, {kb.ArrowLeft, 12}, {kb.ArrowDown, 12}, {kb.Enter, 1}, {kb.ArrowUp, 12}} {
+			for range moves.times {
+				p.press(moves.key)
+				p.await(isInView, "true")
+			}
+		}
+	}
 }
 
 func TestURLs(t *testing.T) {
 	p, _, _ := openShop(t)
-	p.paste("#urls", "Title;URL\nHats;/blog/hats\nOops;shop")
+	p.paste("#urls", "/caf%C3%A9/\n/a.pdf 200\n/cart\n"+numbered("/blog/%d\n", 20))
+	p.awaitText("#refusals", `"/a.pdf 200"`)
+	p.await(rowOf("Googlebot")+".querySelector('.count').innerText", "1")
+	p.paste("#find", "café")
+	p.awaitRow("GPTBot", "✕")
+	p.click("#clear-urls")
+	p.await("$('#find').value", "")
+
+	p.paste("#urls", "Title;URL\nHats;/blog/hats\nTotal;1")
 	p.awaitRow("GPTBot", "✓")
-	p.awaitText("#refusals", `"shop" is not judged`)
 	p.upload("sitemap.xml", "<urlset><url><loc>https://example.com/cart/1</loc></url></urlset>")
 	p.awaitRow("Bingbot", "✓✕")
 	p.upload("index.xml", "<sitemapindex><sitemap><loc>https://example.com/1.xml</loc></sitemap></sitemapindex>")
@@ -136,19 +197,36 @@ func TestURLs(t *testing.T) {
 	p.awaitRow("Bingbot", "✓✕")
 }
 
+func (p tab) clipboard() string {
+	_, err := chromedp.CallBrowser(p.ctx, browser.SetPermission, browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: "clipboard-read"}, Setting: "granted"})
+	check(p.t, err)
+	return eval[string](p, "navigator.clipboard.readText()")
+}
+
+func TestListOfBlockedURLs(t *testing.T) {
+	p, _, _ := openShop(t)
+	p.clickOn(rowOf("GPTBot") + ".querySelector('.count button')")
+	p.awaitText("#blocked", "2 URLs blocked for GPTBot")
+	p.click("#copy-blocked")
+	p.awaitText("#said", "Copied")
+	if got, want := p.clipboard(), "/\tline 5: Disallow: /\n/cart\tline 5: Disallow: /\n"; got != want {
+		t.Errorf("copied %q, want %q", got, want)
+	}
+	p.click("#show-all")
+	p.await("document.activeElement.ariaLabel", "2 blocked for GPTBot; list them")
+}
+
 func TestCopyAndDownload(t *testing.T) {
 	const original = "\uFEFFUser-agent: * # \xE9\r\nDisallow: /é\r\n"
 	path, downloads := tempFile(t, "mine.txt", original), t.TempDir()
 	p := open(t, serve(t, path).url)
 	_, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads})
 	check(t, err)
-	_, err = chromedp.CallBrowser(p.ctx, browser.SetPermission, browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: "clipboard-read"}, Setting: "granted"})
-	check(t, err)
 
 	p.typeAtEnd("Allow: /a\n")
 	p.click("#copy")
 	p.awaitText("#said", "Copied")
-	if got := eval[string](p, "navigator.clipboard.readText()"); got != "User-agent: * # \uF7E9\nDisallow: /é\nAllow: /a\n" {
+	if got := p.clipboard(); got != "User-agent: * # \uF7E9\nDisallow: /é\nAllow: /a\n" {
 		t.Errorf("copied %q", got)
 	}
 	p.click("#download")
@@ -168,7 +246,7 @@ func TestTextStaysText(t *testing.T) {
 	const markup = "<img src=x onerror=alert(1)>"
 	p := open(t, serve(t, tempFile(t, "robots.txt", "")).url)
 	p.paste("#draft", "User-agent: "+markup+"\nDisallow: /"+markup+"\nContent-Signal: "+markup+"\nSitemap: "+markup+"\n"+markup)
-	p.paste("#urls", "URL\n/"+markup+"\n"+markup)
+	p.paste("#urls", "/"+markup+"\n"+markup)
 	p.paste("#agent", "<b>Bot")
 	p.press(kb.Enter)
 	p.awaitRow("<b>Bot", "✓")
@@ -177,6 +255,9 @@ func TestTextStaysText(t *testing.T) {
 	for _, selector := range []string{"#findings", "#refusals", "#grid", "#choice", "#changes"} {
 		p.awaitText(selector, "<img src=x")
 	}
+	p.click("#revert")
+	p.click("#earlier")
+	p.awaitText("dialog", "<img src=x")
 	p.await("$$('img, b').length", "0")
 	p.await("performance.getEntriesByType('resource').every((entry) => entry.name.startsWith(location.origin))", "true")
 }

@@ -35,8 +35,9 @@ func TestMain(m *testing.M) {
 
 // A server is a running "robots serve".
 type server struct {
-	url  string
-	stop func()
+	url     string
+	stop    func()
+	process *os.Process
 }
 
 func serveAt(t testing.TB, address string, args ...string) server {
@@ -52,7 +53,7 @@ func serveAt(t testing.TB, address string, args ...string) server {
 	t.Cleanup(stop)
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	check(t, err)
-	return server{strings.TrimSpace(line), stop}
+	return server{strings.TrimSpace(line), stop, cmd.Process}
 }
 
 func serve(t testing.TB, args ...string) server { return serveAt(t, ":0", args...) }
@@ -208,12 +209,28 @@ func (p tab) click(selector string) {
 // clickOn clicks the middle of the element that an expression gives.
 func (p tab) clickOn(expression string) {
 	p.t.Helper()
+	at := p.middleOf(expression)
+	p.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// doubleClickOn leaves the page time to answer the first click.
+func (p tab) doubleClickOn(expression string) {
+	p.t.Helper()
+	at := p.middleOf(expression)
+	for count := range 2 {
+		p.do(chromedp.MouseClickXY(at[0], at[1], chromedp.ClickCount(count+1)))
+		time.Sleep(100 * time.Millisecond)
+		p.settle()
+	}
+}
+
+func (p tab) middleOf(expression string) [2]float64 {
+	p.t.Helper()
 	p.await("Boolean("+expression+")", "true")
-	at := eval[[2]float64](p, "const e = "+expression+`;
+	return eval[[2]float64](p, "const e = "+expression+`;
 		if (!e.closest("#lines")) e.scrollIntoView({block: "center", inline: "center"});
 		const box = e.getBoundingClientRect();
 		[box.x + box.width / 2, box.y + box.height / 2]`)
-	p.do(chromedp.MouseClickXY(at[0], at[1]))
 }
 
 func (p tab) press(keys string, modifiers ...chromedp.Modifier) {
@@ -238,5 +255,25 @@ func (p tab) paste(selector, text string) {
 
 func (p tab) upload(name, text string) {
 	p.t.Helper()
-	p.do(chromedp.SetUploadFiles(chromedp.CSS("#url-files"), []string{tempFile(p.t, name, text)}))
+	p.choose("#url-files", name, text)
+}
+
+// choose gives a file to an input.
+func (p tab) choose(selector, name, text string) {
+	p.t.Helper()
+	p.do(chromedp.SetUploadFiles(chromedp.CSS(selector), []string{tempFile(p.t, name, text)}))
+}
+
+func (p tab) addAgent(typed, name string) {
+	p.t.Helper()
+	p.paste("#agent", typed)
+	p.press("\r")
+	p.await("Boolean("+rowOf(name)+")", "true")
+}
+
+// bringBack opens the earlier draft whose entry shows some text.
+func (p tab) bringBack(text string) {
+	p.t.Helper()
+	p.click("#earlier")
+	p.clickOn(fmt.Sprintf("$$('dialog li').find((entry) => entry.innerText.includes(%q))?.querySelector('.primary')", text))
 }

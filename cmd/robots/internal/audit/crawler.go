@@ -3,6 +3,7 @@
 package audit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -99,12 +100,15 @@ func CheckFallback(name, fallback string) error {
 	return nil
 }
 
-// Token returns a short name for c.
+// Token returns a short name for c. For a header, it is the name that is recognised in it.
 func (c Crawler) Token() string {
-	if c.Known.Token != "" {
-		return c.Known.Token
+	if c.Known.Token != "" || !agent.IsHeader(c.Name) {
+		return cmp.Or(c.Known.Token, c.Name)
 	}
-	return c.Name
+	// A crawler that poses as a browser puts its own name last.
+	words := agent.Words(c.Name)
+	slices.Reverse(words)
+	return cmp.Or(slices.Concat(agent.AppendNames(nil, c.Name), words, []string{c.Name})...)
 }
 
 // Group returns the rules of f that c obeys. Its Agent is empty if there are none.

@@ -31,7 +31,9 @@ var (
 )
 
 var (
-	urlHeading = regexp.MustCompile(`(?i)^urls?\b|(^|[\W_])(urls?|uri|address|adresse|loc|links?|pages?|paths?)$`)
+	urlHeading = regexp.MustCompile(`(?i)(^|[\W_])((urls?|images?)($|[\W_])|(uri|address|adresse|loc|links?|pages?|paths?|src)$)`)
+	// A shop's export may list several images in one cell.
+	nextURL = regexp.MustCompile(`[\s,;|]+(https?://)`)
 	// A URL that lacks its scheme is refused in plain view, and not taken for a heading or a total.
 	schemeless = regexp.MustCompile(`^([\w-]+\.)+[A-Za-z]{2,}/`)
 )
@@ -47,8 +49,10 @@ type table struct {
 	firstLine int      // of its first row with a URL
 	header    []string // nil if it has none
 	columns   []int    // those that are headed as URLs; nil for all
-	isEven    bool     // Each row of the sample that has a URL has as many cells as the header.
-	urlBytes  int      // the length of the first URL in each of those rows
+
+	// These are about the rows of the sample that have a URL.
+	even, uneven int // how many have as many cells as the header, and how many do not
+	urlBytes     int // the length of the first URL in each
 }
 
 func newCSVReader(text io.Reader, separator rune) *csv.Reader {
@@ -61,7 +65,7 @@ func newCSVReader(text io.Reader, separator rune) *csv.Reader {
 
 // split returns the table that one separator makes of a file's start.
 func split(sample string, separator rune) table {
-	t, r := table{separator: separator, isEven: true}, newCSVReader(strings.NewReader(sample), separator)
+	t, r := table{separator: separator}, newCSVReader(strings.NewReader(sample), separator)
 	r.LazyQuotes = true
 	for cells, err := r.Read(); err == nil; cells, err = r.Read() {
 		for i, cell := range cells {
@@ -81,7 +85,11 @@ func split(sample string, separator rune) table {
 		if line, _ := r.FieldPos(0); t.firstLine == 0 {
 			t.firstLine = line
 		}
-		t.isEven, t.urlBytes = t.isEven && len(cells) == len(t.header), t.urlBytes+len(cells[first])
+		if t.urlBytes += len(cells[first]); len(cells) == len(t.header) {
+			t.even++
+		} else {
+			t.uneven++
+		}
 		for i, heading := range t.header[:min(len(t.header), len(cells))] {
 			if isURL(cells[i]) && !slices.Contains(t.columns, i) && urlHeading.MatchString(heading) {
 				t.columns = append(t.columns, i)
@@ -103,9 +111,9 @@ func findTable(sample string) (best table, ok bool, err error) {
 		case t.header == nil:
 		case len(t.header) == 1 && strings.ContainsAny(t.header[0], separators):
 			// Another separator splits this header, or finds a URL in it.
-		case !t.isEven:
+		case t.even == 0:
 			err = errUneven
-		case !ok || t.urlBytes < best.urlBytes:
+		case !ok || cmp.Or(t.uneven-best.uneven, t.urlBytes-best.urlBytes) < 0:
 			best, ok = t, true
 		}
 	}
@@ -149,20 +157,43 @@ func (t table) read(text io.Reader, yield func(string, error) bool) error {
 			return nil
 		} else if bad, ok := errors.AsType[*csv.ParseError](err); ok && bad.Line < t.firstLine {
 			continue // A title need not be CSV.
+		} else if errors.Is(err, csv.ErrBareQuote) || errors.Is(err, csv.ErrQuote) {
+			return fmt.Errorf("line %d has a stray quote; put quotes around that cell, and double those inside it", bad.StartLine)
 		} else if err != nil {
 			return err
 		}
 		line, _ := r.FieldPos(0)
-		for i, cell := range cells {
-			url := trim(cell)
-			switch isWanted := line >= t.firstLine && isURL(url) && (t.columns == nil || slices.Contains(t.columns, i)); {
-			case strings.Contains(cell, "\n") && strings.Contains(cell, "\t"):
-				return fmt.Errorf("line %d opens a quote that takes in the rows below it", line)
-			case isWanted && t.separator != '\t' && len(cells) > len(t.header):
-				return fmt.Errorf("line %d has more cells than the header; put quotes around a cell that holds %q", line, t.separator)
-			case isWanted && !yield(url, checkEncoding(url, line)):
-				return nil
+		if slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, "\n") && strings.Contains(cell, "\t") }) {
+			return fmt.Errorf("line %d opens a quote that takes in the rows below it", line)
+		} else if line >= t.firstLine && !t.readRow(cells, line, yield) {
+			return nil
+		}
+	}
+}
+
+func (t table) readRow(cells []string, line int, yield func(string, error) bool) bool {
+	var hasURL, hasWanted bool
+	isTooLong := t.separator != '\t' && len(cells) > len(t.header)
+	for i, cell := range cells {
+		url := trim(cell)
+		if !isURL(url) {
+			continue
+		}
+		if hasURL = true; !isTooLong && (t.columns == nil || slices.Contains(t.columns, i)) {
+			if hasWanted = true; strings.Count(url, "://") > 1 {
+				url = nextURL.ReplaceAllString(url, "\x00$1")
+			}
+			for url := range strings.SplitSeq(url, "\x00") {
+				if !yield(url, checkEncoding(url, line)) {
+					return false
+				}
 			}
 		}
 	}
+	// The URL of a row that does not fit the header may be cut, or stand in another column.
+	if hasURL && !hasWanted && len(cells) != len(t.header) {
+		text := strings.Join(cells, string(t.separator))
+		return yield(text, &LineError{line, text, "has another number of cells than the header; put quotes around a cell that holds the separator"})
+	}
+	return true
 }

@@ -64,7 +64,7 @@ func findLinks(u *url.URL, header http.Header, body io.Reader) (found links) {
 			}
 		case tag.DataAtom == atom.Link && slices.Contains(relations, "canonical") && !isInBody:
 			addCanonical(base.Parse(href))
-		case tag.DataAtom == atom.Link && slices.Contains(relations, "stylesheet"):
+		case tag.DataAtom == atom.Link && (slices.Contains(relations, "stylesheet") || attribute(tag, "as") == "style"):
 			addResource("stylesheet", href)
 		case tag.DataAtom == atom.Script:
 			addResource("script", attribute(tag, "src"))

@@ -82,8 +82,8 @@ func (v *visit) resourceNotes() (notes []Note) {
 		if input.OriginOf(r.url) != input.OriginOf(h.url.String()) {
 			elsewhere++
 		} else if d := h.site.Group.Explain(r.url); d.Rule.Line > 0 && !d.Allowed {
-			notes = append(notes, Note{"blocked-resource", fmt.Sprintf("The crawler cannot show the page as it is: line %d of robots.txt, %s, blocks its %s %s.",
-				d.Rule.Line, phrase.Excerpt(d.Rule.String()), r.kind, phrase.Excerpt(r.url))})
+			notes = append(notes, Note{"blocked-resource", fmt.Sprintf("The crawler may not fetch the page's %s %s, because of line %d of robots.txt, %s",
+				r.kind, phrase.Excerpt(r.url), d.Rule.Line, phrase.Excerpt(d.Rule.String()))})
 		}
 	}
 	if elsewhere > 0 {

@@ -80,6 +80,9 @@ func (v *visit) RoundTrip(req *http.Request) (*http.Response, error) {
 	} else {
 		h.site = v.Sites.Site(fetch.WithGuard(req.Context(), guard), home.String())
 	}
+	if err := live.CheckAccess(h.site.Status); err != nil && v.Sites.Crawler.Known.Token != "" {
+		return nil, fmt.Errorf("%s: %w", home, err)
+	}
 	h.decision = h.site.Group.ExplainURL(req.URL)
 	switch {
 	case h.decision.Reason.Refused():

@@ -126,12 +126,21 @@ func (l Lister) describeAccess(d Diff, access lint.Access) (p Passage) {
 	if lost != nil {
 		loss := sharedExtent(d.Before, d.After, access.Agents, lost)
 		clauses, p.weight = append(clauses, "lose"+ending+" "+extentNames[loss]), 1+int(loss)
+		if loss == wholeSite && !l.All && len(p.Items) > 1 {
+			p.Items = p.Items[:1] // The other examples say nothing more.
+		}
 		if slices.ContainsFunc(names, func(name string) bool { return outline.Known(name).Serves(crawlers.Search) }) {
 			p.weight += len(extentNames) // Owners seldom mean that.
 		}
 	}
 	if gained != nil {
-		clauses = append(clauses, "gain"+ending+" "+extentNames[sharedExtent(d.After, d.Before, access.Agents, gained)])
+		// A crawler that was shut out may still be kept from some pages.
+		gain := sharedExtent(d.After, d.Before, access.Agents, gained)
+		what := extentNames[gain]
+		if gain >= allButHomePage {
+			what = "access to the site"
+		}
+		clauses = append(clauses, "gain"+ending+" "+what)
 	}
 	p.Headline = l.Names(names) + " " + cmp.Or(strings.Join(clauses, ", and "), "may lose or gain some pages")
 	return p
@@ -194,6 +203,19 @@ func ExplainHabits(r *lint.Report) (notes []string) {
 			if (c.Known.Fallbacks != nil || c.Known.Has(crawlers.IgnoresEveryone) && !c.Known.Has(crawlers.ControlOnly)) && !seen[way] {
 				notes, seen[way] = append(notes, c.Habits()), true
 			}
+		}
+	}
+	return notes
+}
+
+// Unaffected names the crawlers that a change to the * group passes by, since they ignore that group.
+func Unaffected(r *lint.Report) (notes []string) {
+	for _, access := range r.Access {
+		names := slices.DeleteFunc(slices.Clone(access.Except), func(name string) bool {
+			return !outline.Known(name).Has(crawlers.IgnoresEveryone) || outline.Known(name).Has(crawlers.ControlOnly)
+		})
+		if len(names) > 0 {
+			notes = append(notes, Lister{}.Names(names)+" ignore the * group, so its rules do not bind them.")
 		}
 	}
 	return notes

@@ -72,12 +72,12 @@ func TestGrid(t *testing.T) {
 	}
 	noMatch, opened := cell{"allowed", "no rule matches the URL", 0}, cell{"allowed", "line 10: Allow: /a/b", 10}
 	for agent, want := range map[string]row{
-		"Mozilla/5.0 (compatible; MyBot/2.0)": {Purpose: "yours", Group: "group MyBot", Spans: [][2]int{{8, 11}}, Cells: []cell{noMatch, opened}},
+		"Mozilla/5.0 (compatible; MyBot/2.0)": {Purpose: "yours", Name: "MyBot", Group: "own group", Spans: [][2]int{{8, 11}}, Cells: []cell{noMatch, opened}},
 		"Applebot":                            {Purpose: "search", Group: "group Googlebot", Spans: [][2]int{{1, 2}, {8, 11}}, Blocked: 1, Cells: []cell{{"blocked", "line 2: Disallow: /a", 2}, opened}},
 		"AdsBot-Google":                       {Purpose: "ads", Group: "no group applies", Cells: []cell{noMatch, noMatch}},
 	} {
 		r := got.rowOf(agent)
-		if r.Agents, r.Habits = nil, nil; !cmp.Equal(r, want) {
+		if r.Agents, r.Habits, r.CanBlock = nil, nil, false; !cmp.Equal(r, want) {
 			t.Errorf("%s: %s", agent, cmp.Diff(want, r))
 		}
 	}
@@ -107,8 +107,7 @@ func TestGridPages(t *testing.T) {
 		{gridQuestion{Page: 99}, 100, 4, "/p80"},
 		{gridQuestion{Page: -1}, 100, 0, "/p0"},
 		{gridQuestion{Find: "P9"}, 11, 0, "/p9"},
-		{gridQuestion{BlockedFor: "Bingbot"}, 11, 0, "/p7"},
-		{gridQuestion{BlockedFor: "Bingbot", Find: "5", Page: 3}, 1, 0, "/p75"},
+		{gridQuestion{Find: "%70%39%39", Page: 3}, 1, 0, "/p99"},
 	} {
 		test.q.File, test.q.URLs = "User-agent: *\nDisallow: /p7", numbered("/p%d\n", 100)
 		got := ask[gridAnswer](c, "/grid", test.q)
@@ -118,20 +117,45 @@ func TestGridPages(t *testing.T) {
 	}
 }
 
+func TestListOfBlockedURLs(t *testing.T) {
+	got := ask[gridAnswer](newClient(t, Example), "/grid", gridQuestion{
+		draft: draft{"User-agent: *\nDisallow: /c"}, URLs: "/a/café\n/caf%C3%A9/\n/cart\n/c/CAFÉ", BlockedFor: "Bingbot", Find: "café",
+	})
+	if want := []blockedURL{{"/caf%C3%A9/", "line 2: Disallow: /c"}, {"/c/CAFÉ", "line 2: Disallow: /c"}}; !slices.Equal(got.Blocked, want) {
+		t.Errorf("got %q, want %q", got.Blocked, want)
+	}
+}
+
 func TestLabelsShowWhatDiffers(t *testing.T) {
-	urls := []string{"https://example.com/products/category/red-hat-17", "https://example.com/products/category/red-hat-18?a", "https://example.com", "/products/"}
+	const middle = "/products/summer-collection/hats/red-"
+	urls := []string{"https://example.com/en" + middle + "17", "/en" + middle + "18?a", "/de" + middle + "17", "/de" + middle + "18?a", "https://example.com", "/products/"}
 	var got []string
-	for _, c := range newColumns(urls, []int{0, 1, 2, 3}, true) {
+	for _, c := range newColumns(urls, []int{0, 1, 2, 3, 4, 5}, true) {
 		got = append(got, c.Label)
 	}
-	if want := []string{"…/category/red-hat-17", "…/category/red-hat-18?a", "https://example.com", "/products/"}; !slices.Equal(got, want) {
+	if want := []string{"/en/product…hats/red-17", "/en/product…hats/red-18?a", "/de/product…hats/red-17", "/de/product…hats/red-18?a", "https://example.com", "/products/"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestProposals(t *testing.T) {
+	c, file := newClient(t, Example), draft{"\uFEFFUser-agent: *\r\nDisallow: /a\r\n"}
+	got := ask[proposal](c, "/edit", editQuestion{draft: file, Agents: []string{"Mozilla/5.0 (compatible; MyBot/1)"}, URL: "https://example.com/é*$?a b#c"})
+	if want := "User-agent: *\nDisallow: /a\n\nUser-agent: MyBot\nDisallow: /a\nDisallow: /%C3%A9%2A%24?a%20b$\n"; got.Text != want || !slices.Equal(got.Effects, []string{"MyBot loses some pages"}) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := ask[proposal](c, "/edit", editQuestion{draft: file, Purpose: "training"}); !strings.Contains(fmt.Sprint(got.Effects), "Gemini") {
+		t.Errorf("got %q", got.Effects)
+	}
+	wantRefusal(t, send(c, "/edit", editQuestion{draft: file, Agents: []string{"*"}, URL: "/robots.txt"}), http.StatusBadRequest, "would not change")
+	if got := ask[proposal](c, "/fix-all", draft{"User-agent: *\nDisallow: a\nDisalow: /b\n"}); got.Text != "User-agent: *\nDisallow: /a\nDisallow: /b\n" {
+		t.Errorf("got %q", got)
 	}
 }
 
 func TestFixKeepsStrayBytes(t *testing.T) {
 	c := newClient(t, Source{Body: []byte("User-agent: *\nDisallow: a # caf\xE9\nDisallow: /\xE9\n")})
-	file := draft{c.opening.Text}
+	file := draft{c.served.Text}
 	findings := ask[findingsAnswer](c, "/findings", file).Findings
 	if len(findings) != 2 || findings[1].Code != lint.NotUTF8 {
 		t.Fatalf("got %+v", findings)
@@ -202,11 +226,17 @@ func TestAddAgents(t *testing.T) {
 }
 
 func TestChanges(t *testing.T) {
-	c := newClient(t, Source{Body: []byte("User-agent: GPTBot\nDisallow: /a\n")})
-	if got := ask[changesAnswer](c, "/changes", draft{"# Tidied.\nUser-agent: gptbot\nDisallow: /a*"}); got.Total != 0 {
+	c := newClient(t, Example)
+	changesTo := func(file, urls string, own ...string) changesAnswer {
+		return ask[changesAnswer](c, "/changes", changesQuestion{draft{file}, "User-agent: GPTBot\nDisallow: /a\n", urls, own})
+	}
+	if got := changesTo("# Tidied.\nUser-agent: gptbot\nDisallow: /a*", ""); got.Passages != nil {
 		t.Errorf("got %+v for the same rules", got)
 	}
-	got := ask[changesAnswer](c, "/changes", changesQuestion{draft: draft{"User-agent: GPTBot\nDisallow: /a\nDisallow: /b"}, URLs: numbered("/b%d\n", 100) + "half-typed\n"})
+	if got := changesTo("User-agent: *\nDisallow: /", "", "MyBot/1.0"); !strings.HasPrefix(got.Passages[0].Headline, "MyBot, Googlebot and ") {
+		t.Errorf("got %+v", got.Passages)
+	}
+	got := changesTo("User-agent: GPTBot\nDisallow: /a\nDisallow: /b", numbered("/b%d\n", 100)+"half-typed\n")
 	want := []phrase.Item{{Now: "blocked", Text: "/b", Grounds: []string{"old: no rule matches", "new: Disallow: /b (line 3)"}}}
 	if len(got.Passages) != 1 || got.Passages[0].Headline != "GPTBot loses some pages" || !cmp.Equal(got.Passages[0].Items, want) {
 		t.Errorf("got %+v", got.Passages)
@@ -214,11 +244,11 @@ func TestChanges(t *testing.T) {
 	if len(got.Shifts) != 1 || got.Shifts[0].Rules[0].Count != 100 || len(got.Shifts[0].Rules[0].URLs) != mostExamples {
 		t.Errorf("got %+v", got)
 	}
-	got = ask[changesAnswer](c, "/changes", draft{"User-agent: GPTBot\nDisallow: /a\n" + numbered("Disallow: /b%d/\n", 100)})
-	if got.Total != 100 || got.Passages[0].More != 100-mostItems {
+	got = changesTo("User-agent: GPTBot\nDisallow: /a\n"+numbered("Disallow: /b%d/\n", 100), "")
+	if got.Passages[0].More != 100-mostItems {
 		t.Errorf("got %+v", got)
 	}
-	got = ask[changesAnswer](c, "/changes", changesQuestion{draft: draft{numbered("User-agent: b%d\nDisallow: /%[1]d/\n", 100)}, URLs: numbered("/%d/\n", 100)})
+	got = changesTo(numbered("User-agent: b%d\nDisallow: /%[1]d/\n", 100), numbered("/%d/\n", 100))
 	if got.More != 101-mostPassages || got.MoreShifts != 100-mostPassages {
 		t.Errorf("%d passages and %d shifts are left out", got.More, got.MoreShifts)
 	}
@@ -235,7 +265,7 @@ func BenchmarkAnswers(b *testing.B) {
 		{"groups", numbered("Disallow: /p/%d/\nUser-agent: bot%[1]d\n", 13_000), 10_000},
 	} {
 		c := newClient(b, Source{Body: []byte("User-agent: *\n" + size.file)})
-		q := changesQuestion{draft: draft{"User-agent: *\nDisallow: /new\n" + size.file}, URLs: numbered("https://example.com/p/%d/a\n", size.urls)}
+		q := changesQuestion{draft: draft{"User-agent: *\nDisallow: /new\n" + size.file}, Start: "User-agent: *\n" + size.file, URLs: numbered("https://example.com/p/%d/a\n", size.urls)}
 		for _, path := range []string{"/findings", "/grid", "/changes"} {
 			b.Run(size.name+path, func(b *testing.B) {
 				for b.Loop() {

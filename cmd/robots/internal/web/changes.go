@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,12 +18,12 @@ const (
 
 type changesQuestion struct {
 	draft
+	Start  string   `json:"start"` // the file that the draft was begun on
 	URLs   string   `json:"urls"`
 	Agents []string `json:"agents"`
 }
 
 type changesAnswer struct {
-	Total    int       `json:"total"` // the items of all passages, shown or not
 	Passages []passage `json:"passages,omitempty"`
 	More     int       `json:"more"`
 	Habits   []string  `json:"habits,omitempty"`
@@ -51,9 +52,10 @@ type tally struct {
 	URLs  []string `json:"urls"`
 }
 
-func (s Source) changes(q changesQuestion) (*changesAnswer, error) {
+func changes(q changesQuestion) (*changesAnswer, error) {
 	file, err := q.bytes()
-	if err != nil {
+	start, startErr := draft{q.Start}.bytes()
+	if err := cmp.Or(err, startErr); err != nil {
 		return nil, err
 	}
 	own, err := ownCrawlers(q.Agents)
@@ -64,10 +66,9 @@ func (s Source) changes(q changesQuestion) (*changesAnswer, error) {
 	for _, c := range own {
 		lister.Own = append(lister.Own, c.Token())
 	}
-	diff := phrase.NewDiff(s.Body, file)
+	diff := phrase.NewDiff(start, file)
 	answer := &changesAnswer{Habits: phrase.ExplainHabits(diff.Report)}
 	for _, p := range lister.Describe(diff) {
-		answer.Total += len(p.Items)
 		var more int
 		p.Items, more = first(p.Items, mostItems)
 		answer.Passages = append(answer.Passages, passage{p, more})

@@ -1,11 +1,12 @@
 package web
 
-// A column has room for only a part of a long URL, and neighbours in a sitemap often
-// differ only near their ends. So a label starts a little before what sets it apart:
+// A column has room for only a part of a long URL. So its label keeps the places where
+// it starts to differ from each of the others, and leaves out what lies between:
 //
-//	https://example.com/products/category/red-hat-17  ->  …/category/red-hat-17
+//	/en/products/summer-collection/hats/red-17  ->  /en/produc…hats/red-17
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/robots/robots/cmd/robots/internal/phrase"
@@ -13,42 +14,51 @@ import (
 	"github.com/robots/robots/internal/fetch"
 )
 
-// labelLead is the most bytes that a label has before the first that sets it apart.
-const labelLead = 20
+const (
+	// shortLabel is the most bytes that a label may have and still be left whole.
+	shortLabel = 32
+	// labelContext is how many bytes are kept on each side of a difference.
+	labelContext = 10
+)
 
 type column struct {
 	URL   string `json:"url"`
 	Label string `json:"label"`
 }
 
-// newColumns heads the URLs at some places. If all are on one site, labels leave that out.
-func newColumns(urls []string, places []int, oneSite bool) []column {
-	columns, wholes := make([]column, len(places)), make([]string, len(places))
-	for i, place := range places {
-		url := fetch.HideUser(urls[place])
+// newColumns heads the URLs at some indexes. If all are on one site, labels leave that out.
+func newColumns(urls []string, indexes []int, oneSite bool) []column {
+	columns, wholes := make([]column, len(indexes)), make([]string, len(indexes))
+	for i, index := range indexes {
+		url := fetch.HideUser(urls[index])
 		columns[i].URL, wholes[i] = url, url
 		if _, rest, _ := strings.Cut(url, "://"); oneSite && !strings.HasPrefix(url, "/") && strings.ContainsAny(rest, "/?#") {
 			wholes[i] = rest[strings.IndexAny(rest, "/?#"):]
 		}
 	}
 	for i, whole := range wholes {
-		shared := 0
-		for j, other := range wholes {
-			if i != j {
-				shared = max(shared, ascii.SharedLength(whole, other))
-			}
+		differences := []int{0}
+		for _, other := range slices.Delete(slices.Clone(wholes), i, i+1) {
+			differences = append(differences, ascii.SharedLength(whole, other))
 		}
-		columns[i].Label = phrase.Excerpt(shortened(whole, shared))
+		columns[i].Label = phrase.Excerpt(shortened(whole, differences))
 	}
 	return columns
 }
 
-// shortened cuts the start of a label whose first bytes another shares, at a word's edge if it can.
-func shortened(label string, shared int) string {
-	if shared <= labelLead {
+// shortened leaves out the parts of a long label that are far from each of some offsets, up to the last.
+func shortened(label string, offsets []int) string {
+	if len(label) <= shortLabel {
 		return label
 	}
-	start := shared - labelLead
-	start += max(strings.IndexAny(label[start:shared], "/?&-_"), 0)
-	return "…" + strings.ToValidUTF8(label[start:], "")
+	var kept strings.Builder
+	from, to := 0, 0
+	for _, offset := range slices.Sorted(slices.Values(offsets)) {
+		if start := offset - labelContext; start > to+len("…") {
+			kept.WriteString(label[from:to] + "…")
+			from = start
+		}
+		to = offset + labelContext
+	}
+	return strings.ToValidUTF8(kept.String()+label[from:], "")
 }

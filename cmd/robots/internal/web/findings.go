@@ -17,14 +17,17 @@ type findingsAnswer struct {
 
 var severities = []lint.Severity{lint.Error, lint.Warning, lint.Note}
 
+// inPlace tells lint which host a draft is for. How the real file is served is no matter of the draft's.
+func (s Source) inPlace(file []byte) lint.Response {
+	return lint.Response{URL: s.address(), Status: http.StatusOK, Body: file}
+}
+
 func (s Source) findings(d draft) (findingsAnswer, error) {
 	file, err := d.bytes()
 	if err != nil {
 		return findingsAnswer{}, err
 	}
-	// The address tells lint which host the file is for. How it is served is no matter of the draft's.
-	served := lint.Response{URL: s.address(), Status: http.StatusOK, Body: file}
-	findings := slices.DeleteFunc(served.Check(), func(f lint.Finding) bool { return f.Line == 0 })
+	findings := slices.DeleteFunc(s.inPlace(file).Check(), func(f lint.Finding) bool { return f.Line == 0 })
 	slices.SortStableFunc(findings, func(a, b lint.Finding) int {
 		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
 	})

@@ -6,6 +6,7 @@ package web
 
 import (
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -32,8 +33,8 @@ type gridQuestion struct {
 	URLs   string   `json:"urls"`
 	Agents []string `json:"agents"`
 
-	Find       string `json:"find"`       // Only the URLs that hold this text are shown.
-	BlockedFor string `json:"blockedFor"` // Only those that this crawler may not fetch are shown.
+	Find       string `json:"find"`       // Only the URLs that hold this text are shown, with or without escapes.
+	BlockedFor string `json:"blockedFor"` // Those that this crawler may not fetch are listed.
 	Page       int    `json:"page"`       // The first is 0.
 }
 
@@ -45,20 +46,32 @@ type gridAnswer struct {
 	Columns  []column `json:"columns,omitempty"`
 	Rows     []row    `json:"rows"`
 
+	Blocked []blockedURL `json:"blocked,omitempty"`
+
 	Refusals    []string `json:"refusals,omitempty"`
 	Notes       []string `json:"notes,omitempty"`
 	Preferences []string `json:"preferences,omitempty"`
 }
 
+type blockedURL struct {
+	URL     string `json:"url"`
+	Grounds string `json:"grounds"`
+}
+
 type row struct {
 	Purpose       string   `json:"purpose"`
 	Agents        []string `json:"agents"`
+	Name          string   `json:"name,omitempty"` // for a crawler of the owner's, the name recognised in Agents[0]
 	Habits        []string `json:"habits,omitempty"`
 	MayIgnoreFile bool     `json:"mayIgnoreFile"`
 	Group         string   `json:"group"`           // in words
 	Spans         [][2]int `json:"spans,omitempty"` // the first and last line of each group
 	Blocked       int      `json:"blocked"`         // of all the URLs
 	Cells         []cell   `json:"cells,omitempty"`
+
+	// These say which of a purpose's buttons are of use.
+	CanBlock bool `json:"canBlock"`
+	CanAllow bool `json:"canAllow"`
 }
 
 type cell struct {
@@ -89,19 +102,25 @@ func (s Source) grid(q gridQuestion) (*gridAnswer, error) {
 
 	answer := &gridAnswer{Total: len(urls), PageSize: pageSize}
 	var rows []audit.Row
-	for i, c := range own {
-		entries[i].Agent, entries[i].Purpose = c.Name, ownPurpose
+	for i := range own {
+		entries[i].Purpose = ownPurpose
 		rows = append(rows, entries[i:i+1])
 	}
 	rows = append(rows, audit.ExactRows(entries[len(own):])...)
 
-	matching := q.matching(urls, entries)
+	matching := matchingURLs(urls, q.Find)
 	answer.Matching, answer.Page = len(matching), max(min(q.Page, (len(matching)-1)/pageSize), 0)
 	shown, _ := first(matching[answer.Page*pageSize:], pageSize)
 	warning := otherSites(s.address(), urls)
 	answer.Columns = newColumns(urls, shown, warning == "")
-	for _, r := range rows {
-		answer.Rows = append(answer.Rows, newRow(r, shown))
+	for i, entries := range rows {
+		r := newRow(entries, shown)
+		if i < len(own) {
+			r.Name, r.Agents = r.Agents[0], []string{own[i].Name}
+		}
+		if answer.Rows = append(answer.Rows, r); answer.Blocked == nil && slices.Contains(r.Agents, q.BlockedFor) {
+			answer.Blocked = listBlocked(entries[0], matching)
+		}
 	}
 
 	answer.Refusals, answer.Notes, answer.Preferences = refusals, nearMisses(q.Agents), describePreferences(entries)
@@ -127,8 +146,8 @@ func listCrawlers(file *outline.Outline) (listed []audit.Crawler, unlisted int) 
 func otherSites(home string, urls []string) string {
 	home, _ = robots.Locate(home)
 	others := 0
-	for _, url := range urls {
-		if location, err := robots.Locate(url); err == nil && home == "" {
+	for _, u := range urls {
+		if location, err := robots.Locate(u); err == nil && home == "" {
 			home = location
 		} else if err == nil && location != home {
 			others++
@@ -140,16 +159,32 @@ func otherSites(home string, urls []string) string {
 	return fmt.Sprintf("%s does not govern %d of the URLs, as each scheme and host has a file of its own; they are judged as if it did", home, others)
 }
 
-// matching returns the places of the URLs that q's filters let through.
-func (q gridQuestion) matching(urls []string, entries []audit.Entry) (places []int) {
-	who := slices.IndexFunc(entries, func(e audit.Entry) bool { return e.Agent == q.BlockedFor })
-	find := strings.TrimSpace(q.Find)
-	for i, url := range urls {
-		if (who < 0 || !entries[who].Verdicts[i].Allowed) && (find == "" || ascii.IndexFold(url, find) >= 0) {
-			places = append(places, i)
+// matchingURLs returns the indexes of the URLs that hold some text.
+func matchingURLs(urls []string, text string) (indexes []int) {
+	text = strings.TrimSpace(text)
+	plain := unescapedLower(text)
+	for i, u := range urls {
+		if text == "" || ascii.IndexFold(u, text) >= 0 || strings.Contains(unescapedLower(u), plain) {
+			indexes = append(indexes, i)
 		}
 	}
-	return places
+	return indexes
+}
+
+func unescapedLower(text string) string {
+	if unescaped, err := url.PathUnescape(text); err == nil {
+		text = unescaped
+	}
+	return strings.ToLower(text)
+}
+
+func listBlocked(e audit.Entry, indexes []int) (list []blockedURL) {
+	for _, i := range indexes {
+		if v := e.Verdicts[i]; !v.Allowed {
+			list = append(list, blockedURL{v.URL, grounds(v.Line, v.Rule, v.Reason)})
+		}
+	}
+	return list
 }
 
 func newRow(entries audit.Row, shown []int) row {
@@ -159,6 +194,13 @@ func newRow(entries audit.Row, shown []int) row {
 		r.Agents = append(r.Agents, member.Agent)
 		if habits := audit.NewCrawler(member.Agent).Habits(); habits != "" && e.Purpose != audit.UnknownPurpose {
 			r.Habits = append(r.Habits, habits)
+		}
+	}
+	r.CanBlock = e.Policy.Matcher().Allowed("/")
+	r.CanAllow = !r.CanBlock
+	for rule := range e.Policy.Matcher().Rules() {
+		if r.CanBlock = r.CanBlock || rule.Allow; r.CanBlock {
+			break
 		}
 	}
 	for _, g := range e.Policy.Groups {

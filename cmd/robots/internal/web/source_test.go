@@ -1,6 +1,7 @@
 package web
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,7 +31,11 @@ var savedFiles = []struct {
 
 func TestOpening(t *testing.T) {
 	for _, want := range savedFiles {
-		got := newClient(t, Source{Body: []byte(want.body)}).opening
+		c := newClient(t, Source{Body: []byte(want.body)})
+		got := c.served
+		if opened := ask[editable](c, "/file", openQuestion{[]byte(want.body)}); opened.Text != got.Text {
+			t.Errorf("%q: opened in the page it is %q, and served %q", want.body, opened.Text, got.Text)
+		}
 		if got.Text != want.text || got.Newline != want.newline || (got.Notices != nil) != want.hasNotice {
 			t.Errorf("%q: got %q, %q and %q", want.body, got.Text, got.Newline, got.Notices)
 		}
@@ -39,7 +44,7 @@ func TestOpening(t *testing.T) {
 
 func TestOpeningSaysHowTheFileIsServed(t *testing.T) {
 	c := newClient(t, Source{Response: &lint.Response{URL: "https://example.com/robots.txt", Status: 403}})
-	if notices := c.opening.Notices; len(notices) != 1 || !strings.Contains(notices[0], "status 403 does not keep crawlers out") {
+	if notices := c.served.Notices; len(notices) != 1 || !strings.Contains(notices[0], "status 403 does not keep crawlers out") {
 		t.Errorf("got %q", notices)
 	}
 	if got := ask[findingsAnswer](c, "/findings", draft{"User-agent: *\nDisallow: a"}).Findings; len(got) != 1 || got[0].Code != lint.NoLeadingSlash {
@@ -47,9 +52,27 @@ func TestOpeningSaysHowTheFileIsServed(t *testing.T) {
 	}
 }
 
+func TestServedFileIsReadAgain(t *testing.T) {
+	body, err := "# 1", error(nil)
+	c := newClient(t, Source{Body: []byte(body), Reread: func() ([]byte, error) { return []byte(body), err }})
+	known := servedQuestion{c.served.Version}
+	if got := ask[*editable](c, "/served", known); got != nil {
+		t.Errorf("the same file was sent again: %+v", got)
+	}
+	body = "# 2"
+	if got := ask[editable](c, "/served", known); got.Text != body || got.Version == known.Version {
+		t.Errorf("got %+v", got)
+	}
+	err = os.ErrNotExist
+	wantRefusal(t, send(c, "/served", known), http.StatusBadRequest, "does not exist")
+	if got := ask[editable](c, "/served", servedQuestion{}); got.Text != "# 1" {
+		t.Errorf("a new page got %+v", got)
+	}
+}
+
 // checkSameLines holds the draft, as the page sends it back, to the file that it came from.
 func checkSameLines(t *testing.T, body []byte) {
-	o := Source{Body: body}.opening()
+	o := newEditable(body)
 	if !utf8.ValidString(o.Text) || strings.Contains(o.Text, "\r") {
 		t.Fatalf("an editor cannot hold %.200q", o.Text)
 	}

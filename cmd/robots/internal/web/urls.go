@@ -26,6 +26,7 @@ type urlList struct {
 	urls []string
 	seen map[string]bool
 	size int
+	odd  []error // the lines that were left out
 }
 
 // read adds the URLs of a file, and returns how many it has.
@@ -34,7 +35,10 @@ func (l *urlList) read(r io.Reader) (count int, err error) {
 		l.seen = map[string]bool{}
 	}
 	for entry, err := range input.Read(r) {
+		_, isOdd := err.(*input.LineError)
 		switch count++; {
+		case isOdd:
+			l.odd = append(l.odd, err)
 		case err != nil:
 			return 0, err
 		case entry.IsSitemap:
@@ -42,11 +46,18 @@ func (l *urlList) read(r io.Reader) (count int, err error) {
 		case !l.seen[entry.URL]:
 			l.urls, l.seen[entry.URL], l.size = append(l.urls, entry.URL), true, l.size+len(entry.URL)
 		}
-		if len(l.urls) > maxURLs || l.size > maxURLsSize {
+		if len(l.urls)+len(l.odd) > maxURLs || l.size > maxURLsSize {
 			return 0, errManyURLs
 		}
 	}
 	return count, nil
+}
+
+func (l *urlList) leftOut() (notes []string) {
+	for _, err := range l.odd {
+		notes = append(notes, fmt.Sprintf("left out: %v", err))
+	}
+	return notes
 }
 
 // mostRefusals bounds a list that the box can make as long as it likes.
@@ -60,6 +71,7 @@ func readBox(text string) (urls, refusals []string, err error) {
 	if errors.Is(unread, errManyURLs) {
 		return nil, nil, unread
 	}
+	refusals = list.leftOut()
 	for _, url := range list.urls {
 		if v, refused := audit.Refusal(url); !refused {
 			urls = append(urls, url)
@@ -106,8 +118,9 @@ func formatList(urls []string) (string, error) {
 }
 
 type urlsAnswer struct {
-	URLs  string `json:"urls"`
-	Count int    `json:"count"`
+	URLs    string   `json:"urls"`
+	Count   int      `json:"count"`
+	LeftOut []string `json:"leftOut,omitempty"`
 }
 
 // formSize allows for what a form adds to its files, which the page cannot count.
@@ -136,7 +149,7 @@ func readForm(req *http.Request) (urlsAnswer, error) {
 		part, err := form.NextPart()
 		if err == io.EOF {
 			text, err := formatList(list.urls)
-			return urlsAnswer{text, len(list.urls)}, err
+			return urlsAnswer{text, len(list.urls), firstLines(list.leftOut(), mostRefusals)}, err
 		} else if err != nil {
 			return urlsAnswer{}, err
 		}

@@ -44,13 +44,15 @@ func TestFilesOfURLs(t *testing.T) {
 		}
 	}
 	for file, reason := range map[string]string{
-		"":              "there is no URL in mine",
-		"PK\x03\x04":    "mine: it is a workbook",
-		"/a\n/b.pdf 20": `mine: line 2, "/b.pdf 20", seems to hold more`,
+		"":           "there is no URL in mine",
+		"PK\x03\x04": "mine: it is a workbook",
 		"<sitemapindex><sitemap><loc>https://me:secret@example.com/1.xml</loc></sitemap></sitemapindex>": "fetches nothing; save those that it lists, such as https://example.com/1.xml",
 		numbered("/%d\n", maxURLs): "50000 URLs and 8 MiB at most",
 	} {
 		wantRefusal(t, c.upload("/a", file), http.StatusBadRequest, reason)
+	}
+	if got := decode[urlsAnswer](t, c.upload("/a", "/b.pdf 20\n/c")); got.URLs != "/a\n/c\n" || len(got.LeftOut) != 1 {
+		t.Errorf("with an odd line, got %+v", got)
 	}
 	if got := decode[urlsAnswer](t, c.upload("", numbered("/%d\n", maxURLs))); got.Count != maxURLs {
 		t.Errorf("at the limit, got %d URLs", got.Count)
@@ -60,8 +62,8 @@ func TestFilesOfURLs(t *testing.T) {
 func TestNoLineOfTheBoxIsDroppedInSilence(t *testing.T) {
 	for box, want := range map[string]struct{ urls, refusal string }{
 		"<urlset><url><loc>https://example.com/a</loc></url></urlset>\n/b": {"https://example.com/a /b", ""},
-		"/a\n/b /c\n/d":         {"/a", `the rest of the box is not judged: line 2, "/b /c", seems to hold more`},
-		"n,URL\n1,/a\n/b":       {"", "different numbers of cells"},
+		"/a\n/b /c\n/d":         {"/a /d", `left out: line 2, "/b /c", seems to hold more`},
+		"n,URL\n1,/a\n/b\n3,/c": {"/a /c", `left out: line 3, "/b", has another number of cells`},
 		"/a\nb\nc\nd\ne\nf\n/g": {"/a /g", "and 2 more"},
 	} {
 		urls, refusals, err := readBox(box)

@@ -1,7 +1,7 @@
 // Package web is the tester that "robots serve" shows in a browser.
 //
 // The page keeps the draft, and sends it whole with each question. The server
-// keeps only the file that was loaded, and answers from packages lint and audit,
+// keeps nothing between questions, and answers from packages lint, audit and edit,
 // as the commands do. It fetches nothing and writes nothing.
 //
 //	POST /findings  {"file": "User-agent: *\nDisallow: admin"}
@@ -32,7 +32,7 @@ const (
 	maxUploadSize = sitemap.MaxSize + 2*maxURLsSize
 
 	// JSON doubles each line end and each quote.
-	maxQuestionSize = 2 * (MaxFileSize + maxURLsSize)
+	maxQuestionSize = 2 * (2*MaxFileSize + maxURLsSize)
 )
 
 var errFileSize = fmt.Errorf("the file has more than %d KiB, of which crawlers read only the first %d", MaxFileSize>>10, robots.MaxSize>>10)
@@ -52,26 +52,29 @@ func NewHandler(source Source) (http.Handler, error) {
 	opening := source.opening()
 
 	questions := http.NewServeMux()
+	questions.Handle("POST /served", answer(source.served))
+	questions.Handle("POST /file", answer(openFile))
 	questions.Handle("POST /findings", answer(source.findings))
 	questions.Handle("POST /fix", answer(fix))
+	questions.Handle("POST /fix-all", answer(source.fixAll))
+	questions.Handle("POST /edit", answer(proposeEdit))
 	questions.Handle("POST /grid", answer(source.grid))
-	questions.Handle("POST /changes", answer(source.changes))
+	questions.Handle("POST /changes", answer(changes))
 	questions.Handle("POST /agents", answer(addAgents))
 	questions.HandleFunc("POST /urls", mergeURLs)
-	questions.HandleFunc("POST /ping", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, struct{}{}) })
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.HandleFunc("POST /open", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, opening) })
-	mux.Handle("POST /", onlyFor(opening.Version, questions))
+	mux.Handle("POST /", onlyFor(opening.Key, questions))
 	return guard(mux), nil
 }
 
 // onlyFor refuses a page that was opened on another file, before a restart.
-func onlyFor(version string, next http.Handler) http.Handler {
+func onlyFor(key string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		if req.Header.Get("Robots-Version") != version {
-			http.Error(w, "the server now has another file, or a changed one", http.StatusConflict)
+		if req.Header.Get("Robots-Key") != key {
+			http.Error(w, "the server now has another file", http.StatusConflict)
 			return
 		}
 		next.ServeHTTP(w, req)

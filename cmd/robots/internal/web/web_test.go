@@ -17,6 +17,7 @@ type client struct {
 	t       testing.TB
 	handler http.Handler
 	opening opening
+	served  editable
 }
 
 func newClient(t testing.TB, source Source) *client {
@@ -27,12 +28,13 @@ func newClient(t testing.TB, source Source) *client {
 	}
 	c := &client{t: t, handler: handler}
 	c.opening = ask[opening](c, "/open", draft{})
+	c.served = ask[editable](c, "/served", servedQuestion{})
 	return c
 }
 
 func (c *client) post(path, contentType string, body io.Reader) *httptest.ResponseRecorder {
 	req := httptest.NewRequest(http.MethodPost, "http://localhost"+path, body)
-	req.Header.Set("Robots-Version", c.opening.Version)
+	req.Header.Set("Robots-Key", c.opening.Key)
 	req.Header.Set("Content-Type", contentType)
 	w := httptest.NewRecorder()
 	c.handler.ServeHTTP(w, req)
@@ -100,20 +102,18 @@ func TestOtherSitesAreRefused(t *testing.T) {
 }
 
 func TestPageOfAnotherFileIsRefused(t *testing.T) {
-	before := newClient(t, Source{Place: "/a", Body: []byte("# 1")})
-	edited, moved := newClient(t, Source{Place: "/a", Body: []byte("# 2")}), newClient(t, Source{Place: "/b", Body: []byte("# 1")})
+	before := newClient(t, Source{Location: "/a", Body: []byte("# 1")})
+	edited, moved := newClient(t, Source{Location: "/a", Body: []byte("# 2")}), newClient(t, Source{Location: "/b", Body: []byte("# 1")})
 	if edited.opening.Key != before.opening.Key || moved.opening.Key == before.opening.Key {
-		t.Error("a draft's key must follow the file's place, and nothing else")
+		t.Error("a draft's key must follow the file's location, and nothing else")
 	}
-	for _, after := range []*client{edited, moved} {
-		after.opening = before.opening
-		wantRefusal(t, send(after, "/changes", draft{}), http.StatusConflict, "another file")
-	}
+	moved.opening = before.opening
+	wantRefusal(t, send(moved, "/changes", draft{}), http.StatusConflict, "another file")
 }
 
 // Browsers hold drafts under these keys, so they may never change.
 func TestKeysAreStable(t *testing.T) {
-	if got, want := (Source{Place: "/srv/robots.txt"}).opening().Key, "260ea1663b36f5e04e41a304"; got != want {
+	if got, want := (Source{Location: "/srv/robots.txt"}).opening().Key, "260ea1663b36f5e04e41a304"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -128,7 +128,7 @@ func TestLimits(t *testing.T) {
 	if _, err := NewHandler(Source{Body: []byte(full + "#")}); err != errFileSize {
 		t.Errorf("a file past the limit: got %v", err)
 	}
-	for _, path := range []string{"/findings", "/fix", "/grid", "/changes"} {
+	for _, path := range []string{"/findings", "/fix", "/fix-all", "/grid", "/changes"} {
 		if w := send(c, path, draft{full}); w.Code != http.StatusOK {
 			t.Errorf("%s at the limit: %s", path, w.Body)
 		}

@@ -1,15 +1,13 @@
-// What the draft changes against the loaded file, in the words of "robots diff".
+// What the draft changes against its starting file, in the words of "robots diff".
 
-import { agentName, byId, counted, el, fill, firstAndMore, notice, number } from "./dom.js";
+import { byId, counted, el, fill, notice, number } from "./dom.js";
 import { latest } from "./server.js";
-
-const mostNames = 8;
 
 const andMore = (n) => n > 0 && el("li.quiet", null, `and ${number(n)} more; robots diff lists them all`);
 
-function drawPassage({ who, items, more }) {
+function drawPassage({ headline, items, more }) {
   return el("div.passage", null,
-    who && el("h3", null, who),
+    el("h3", null, headline),
     el("ul", null,
       items.map(({ now, text, grounds = [] }) => el("li", null,
         now ? [el(`strong.verdict.${now}`, null, `now ${now}`), " ", el("code", null, text)] : text,
@@ -17,25 +15,25 @@ function drawPassage({ who, items, more }) {
       andMore(more)));
 }
 
-function drawShift({ agents, lost = [], gained = [], lostCount, gainedCount }) {
-  const names = agents.map(agentName).join(", ");
-  const item = (word, verdict) => (url) => el("li", null, el(`strong.verdict.${verdict}`, null, word), " ", el("code", null, url));
+function drawShift({ who, rules }) {
   return el("div.passage", null,
-    el("h3", null, `Of your URLs, ${number(lostCount)} lost and ${number(gainedCount)} gained`),
-    agents.length <= mostNames
-      ? el("p.quiet", null, names)
-      : el("details.quiet", null, el("summary", null, firstAndMore(agents)), names),
-    el("ul", null, lost.map(item("lost", "blocked")), gained.map(item("gained", "allowed")), andMore(lostCount + gainedCount - lost.length - gained.length)));
+    el("h3", null, `Your URLs, for ${who}`),
+    el("ul", null, rules.map(({ now, rule, count, urls }) => el("li", null,
+      el(`strong.verdict.${now}`, null, `${number(count)} ${now === "blocked" ? "lost" : "gained"}`),
+      now === "blocked" ? ", by " : ", which the starting file blocks by ", el("bdi", null, rule),
+      urls.map((url) => el("p.quiet", null, el("code", null, url))),
+      count > urls.length && el("p.quiet", null, `and ${number(count - urls.length)} more`)))));
 }
 
 // startChanges returns the function that brings them up to date.
-export function startChanges({ editor, file, loadedText }) {
-  function show({ total, passages = [], more, habits = [], shifts = [], moreShifts, compared, urlsError }) {
-    const edited = editor.text !== loadedText;
-    byId("change-count").textContent = total > 0 ? `${counted(total, "change")} for crawlers` : edited ? "Edited, with no change for crawlers" : "No changes yet";
-    if (total === 0) {
-      return fill(byId("changes"), el("p.quiet", null, edited ? "Nothing: every crawler reads it as it reads the loaded file." : "Nothing yet. Edit the draft, and this says what each crawler gains or loses."));
+export function startChanges({ draft, agents }) {
+  function show({ passages = [], more, habits = [], shifts = [], moreShifts, compared, urlsError }) {
+    if (passages.length === 0) {
+      byId("change-count").textContent = draft.isEdited ? "Edited, with no change for crawlers" : "No changes yet";
+      return fill(byId("changes"), el("p.quiet", null, draft.isEdited ? "Nothing: every crawler reads it as it reads the starting file." : "Nothing yet. Edit the draft, and this says what each crawler gains or loses."));
     }
+    const others = passages.length + more - 1;
+    byId("change-count").textContent = passages[0].headline + (others > 0 ? `; see ${counted(others, "more change")}` : "");
     fill(byId("changes"),
       passages.map(drawPassage),
       more > 0 && el("ul", null, andMore(more)),
@@ -46,7 +44,7 @@ export function startChanges({ editor, file, loadedText }) {
   }
 
   return latest("changes", byId("changes-section"), {
-    question: () => ({ file: file(), urls: byId("urls").value }),
+    question: () => ({ file: draft.asFile(), start: draft.asFile(draft.start.text), urls: byId("urls").value, agents: agents.list() }),
     show,
     refuse(reason) {
       byId("change-count").textContent = "Not compared";

@@ -38,4 +38,21 @@ export const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 export const agentName = (agent) => (agent === "*" ? "any other crawler" : agent);
 
-export const firstAndMore = (agents) => agentName(agents[0]) + (agents.length > 1 ? ` and ${number(agents.length - 1)} more` : "");
+// rowName names the crawlers of a row of the grid.
+export const rowName = ({ name, agents }) => agentName(name ?? agents[0]) + (agents.length > 1 ? ` and ${number(agents.length - 1)} more` : "");
+
+export function copy(text, message) {
+  navigator.clipboard.writeText(text).then(() => say(message), () => say("The browser would not copy. Select the text, and copy it yourself."));
+}
+
+export function showDialog(title, ...content) {
+  byId("dialog-title").textContent = title;
+  fill(byId("dialog-content"), ...content);
+  if (!byId("dialog").open) byId("dialog").showModal();
+  (byId("apply") ?? byId("close-dialog")).focus();
+}
+
+export function closeDialog() {
+  byId("dialog").close();
+  fill(byId("dialog-content"));
+}

@@ -2,59 +2,34 @@
 // and the findings, for the visible lines only. Lines do not wrap, so all have one height.
 
 import { byId, el, fill } from "./dom.js";
-import { History } from "./history.js";
 
 export class Editor {
   #area = byId("draft");
-  #history = new History();
-  #text;
   #lines;
-  #onChange;
   #annotate = () => null;
   #spans = [];
   #decidingLine = 0;
 
-  constructor(text, onChange) {
-    this.#area.value = text;
+  constructor(draft) {
+    this.#area.value = draft.text;
     this.#area.setSelectionRange(0, 0);
-    this.#text = this.#area.value;
-    this.#onChange = onChange;
-    this.#showHistory();
+    draft.subscribe((edit) => this.#follow(draft.text, edit));
 
-    this.#area.addEventListener("input", (event) => {
-      if (this.#area.value === this.#text) return;
-      this.#history.record(this.#text, this.#area.value, /^(insertText|insertComposition|deleteContent)/.test(event.inputType));
-      this.#changed();
-    });
+    this.#area.addEventListener("input", ({ inputType }) => draft.type(this.#area.value, /^(insertText|insertComposition|deleteContent)/.test(inputType)));
     this.#area.addEventListener("beforeinput", (event) => {
       if (!event.inputType.startsWith("history")) return;
       event.preventDefault();
       // The browser also sends this when another box has nothing more to undo.
-      if (document.activeElement === this.#area) this.#travel(event.inputType === "historyUndo");
+      if (document.activeElement !== this.#area) return;
+      if (event.inputType === "historyUndo") draft.undo();
+      else draft.redo();
     });
-    byId("draft-pane").addEventListener("keydown", (event) => {
-      const key = event.key.toLowerCase();
-      if (!(event.ctrlKey || event.metaKey) || event.altKey || (key !== "z" && (key !== "y" || event.metaKey))) return;
-      event.preventDefault();
-      this.#travel(key === "z" && !event.shiftKey);
-    });
-    byId("undo").onclick = () => this.#travel(true);
-    byId("redo").onclick = () => this.#travel(false);
     this.#area.addEventListener("scroll", () => this.#draw());
     new ResizeObserver(() => this.#draw()).observe(this.#area);
   }
 
-  get text() {
-    return this.#text;
-  }
-
   get lines() {
-    return (this.#lines ??= this.#text.split("\n"));
-  }
-
-  // replace changes the text as one step that can be undone.
-  replace(text) {
-    if (text !== this.#text) this.#apply([this.#history.record(this.#text, text, false)]);
+    return (this.#lines ??= this.#area.value.split("\n"));
   }
 
   // annotate sets what stands beside each line: {severity, sign, nodes}, or null.
@@ -86,36 +61,19 @@ export class Editor {
     this.reveal(line);
   }
 
-  #travel(back) {
-    this.#apply(back ? this.#history.undo() : this.#history.redo());
-  }
-
-  #apply(edits) {
-    if (edits.length === 0) return;
-    const text = edits.reduce((text, e) => text.slice(0, e.start) + e.inserted + text.slice(e.start + e.removed.length), this.#text);
-    const { start, inserted } = edits.at(-1);
-    const caret = inserted.includes("\n") ? start : start + inserted.length;
-    const { scrollTop } = this.#area;
-    this.#area.value = text;
-    this.#area.setSelectionRange(caret, caret);
-    this.#area.scrollTop = scrollTop;
-    this.reveal(text.slice(0, caret).split("\n").length);
-    this.#changed();
-  }
-
-  #changed() {
-    this.#text = this.#area.value;
+  // follow shows a new text, with the caret at its last edit. A typed one has no edit, and is there already.
+  #follow(text, edit) {
+    if (edit && edit.removed !== edit.inserted) {
+      const caret = edit.inserted.includes("\n") ? edit.start : edit.start + edit.inserted.length;
+      const { scrollTop } = this.#area;
+      this.#area.value = text;
+      this.#area.setSelectionRange(caret, caret);
+      this.#area.scrollTop = scrollTop;
+      this.reveal(text.slice(0, caret).split("\n").length);
+    }
     this.#lines = null;
     byId("lines").classList.add("stale");
-    this.#onChange();
-    this.#showHistory();
     this.#draw();
-  }
-
-  // A disabled button would drop the keyboard's focus, so these only look it.
-  #showHistory() {
-    byId("undo").ariaDisabled = !this.#history.canUndo;
-    byId("redo").ariaDisabled = !this.#history.canRedo;
   }
 
   #metrics() {

@@ -1,6 +1,8 @@
 // Lint's findings: in short beside their lines, and in full below the editor.
 
-import { byId, counted, el, fill, notice, number, say, sentence } from "./dom.js";
+import { agentName, byId, counted, el, fill, notice, number, say, sentence } from "./dom.js";
+import { drawPatch } from "./preview.js";
+import { propose } from "./propose.js";
 import { ask, latest } from "./server.js";
 
 const signs = { error: "✕", warning: "!", note: "i" };
@@ -13,33 +15,24 @@ const mostFixLines = 8;
 const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? el("code", null, part) : part));
 
 // startFindings returns the function that brings them up to date.
-export function startFindings({ editor, file, mark, explanations }) {
+export function startFindings({ draft, editor, explanations }) {
   const section = byId("findings-section");
   let findings = [];
   let total = 0;
   let checked = ""; // the text that the findings are about
   let listed = listStep;
+  const cards = () => [...byId("findings").querySelectorAll(".finding")];
 
   // A patch counts lines, so it must never meet a text that has changed since.
   async function applyFix(finding, click) {
     if (click.detail > 1) return; // The second click of a double one would meet the next finding.
     const text = checked;
-    const fixed = text === editor.text && (await ask("fix", { file: mark + text, patch: finding.patch }));
-    if (text !== editor.text) return say("The draft has changed since that finding, so nothing was fixed.");
+    const fixed = text === draft.text && (await ask("fix", { file: draft.start.mark + text, patch: finding.patch }));
+    if (text !== draft.text) return say("The draft has changed since that finding, so nothing was fixed.");
     if (!fixed) return say("A fix needs the server, so nothing was fixed.");
-    editor.replace(fixed.file);
-    section.focus({ preventScroll: true });
+    draft.replace(fixed.file);
+    if (!section.contains(document.activeElement)) byId("draft").focus({ preventScroll: true });
     say(`Fixed line ${finding.line}. Undo takes it back.`);
-  }
-
-  function preview({ patch }) {
-    const lines = patch.flatMap(({ line, remove = 0, insert = [] }) => [
-      ...editor.lines.slice(line - 1, line - 1 + remove).map((text) => ["del", `− ${text}`]),
-      ...insert.map((text) => ["ins", `+ ${text}`]),
-    ]);
-    return el("div.preview", null,
-      lines.slice(0, mostFixLines).map(([tag, text]) => el(tag, null, text.slice(0, 200))),
-      lines.length > mostFixLines && el("span.quiet", null, `and ${number(lines.length - mostFixLines)} more`));
   }
 
   function card(finding) {
@@ -52,18 +45,23 @@ export function startFindings({ editor, file, mark, explanations }) {
         finding.patch && el("div.buttons", null,
           el("button.fix", { ariaLabel: `Fix line ${finding.line}: ${finding.code}`, onclick: (click) => applyFix(finding, click) }, "Fix"))),
       el("p", null, sentence(finding.message)),
-      finding.patch && preview(finding),
+      finding.patch && drawPatch(editor.lines, finding.patch, mostFixLines),
+      finding.withheld && el("p.withheld", null, `No fix is offered: ${finding.withheld}.`),
       el("p.quiet", null, withCode(`${mistake} ${advice}`)),
-      finding.url && el("p.quiet", null, "To see it, try ", el("code", null, finding.url), " as ", el("code", null, finding.agent), "."));
+      finding.url && el("p.quiet", null, `For example, ${agentName(finding.agent)} may ${finding.allowed ? "" : "not "}fetch `, el("code", null, finding.url), "."));
   }
 
   function drawList() {
     const shown = Math.min(listed, findings.length);
-    if (section.contains(document.activeElement)) section.focus({ preventScroll: true });
+    const focused = cards().findIndex((card) => card.contains(document.activeElement));
+    const hadFocus = byId("findings").contains(document.activeElement) || (byId("fix-all").hidden && document.activeElement === byId("fix-all"));
     fill(byId("findings"),
       el("ol", null, findings.slice(0, shown).map(card)),
       shown < findings.length && el("button", { onclick: () => showCard(shown) }, "Show more"),
       shown === findings.length && shown < total && notice(`these are the first ${number(shown)}; mend some to see the rest`));
+    // The focus stays where it was in the list, which after a fix is the next finding.
+    const next = cards()[Math.min(focused, shown - 1)];
+    if (hadFocus) (next?.querySelector(".fix") ?? next ?? section).focus({ preventScroll: true });
   }
 
   function showCard(index) {
@@ -71,7 +69,7 @@ export function startFindings({ editor, file, mark, explanations }) {
       listed = index + listStep;
       drawList();
     }
-    byId("findings").querySelectorAll(".finding")[index].focus();
+    cards()[index].focus();
   }
 
   // The list below is the keyboard's way to these buttons.
@@ -90,16 +88,17 @@ export function startFindings({ editor, file, mark, explanations }) {
   function show({ findings: found = [], totals }) {
     findings = found;
     total = Object.values(totals).reduce((sum, n) => sum + n, 0);
-    checked = editor.text;
-    listed = listStep;
+    checked = draft.text;
+    byId("fix-all").hidden = findings.filter((finding) => finding.patch).length < 2;
     const counts = Object.keys(signs).filter((severity) => totals[severity]).map((severity) => counted(totals[severity], severity));
     byId("finding-count").textContent = counts.join(", ") || "None. Lint finds no mistake.";
     editor.annotate(beside);
     drawList();
   }
 
+  byId("fix-all").onclick = () => propose(draft, "Fix all", "fix-all");
   return latest("findings", section, {
-    question: () => ({ file: file() }),
+    question: () => ({ file: draft.asFile() }),
     show,
     refuse(reason) {
       show({ totals: {} });

@@ -1,5 +1,8 @@
-// Undo and redo for the editor. The browser's own would forget a fix, which a
-// script makes, and would mix in what is typed in other boxes.
+// Undo and redo for a draft. The browser's own would forget a fix, which a script
+// makes, and would mix in what is typed in other boxes.
+//
+// A step holds the edits of the text, and not the text, since that may be large. It
+// holds the rest of the state as it was before and after.
 
 // Keystrokes this close together, on one line, are undone as one.
 const burst = 1000;
@@ -16,6 +19,10 @@ function difference(before, after) {
 
 const inverse = ({ start, removed, inserted }) => ({ start, removed: inserted, inserted: removed });
 
+const applyEdit = (text, { start, removed, inserted }) => text.slice(0, start) + inserted + text.slice(start + removed.length);
+
+const withoutText = ({ text, ...rest }) => rest;
+
 export class History {
   #done = [];
   #undone = [];
@@ -29,32 +36,40 @@ export class History {
     return this.#undone.length > 0;
   }
 
-  // record notes a change of the text, and returns it as an edit.
-  record(before, after, isTyping) {
-    const edit = difference(before, after);
+  // record notes a change of state, and returns the edit of its text.
+  record(before, after, isKeystroke) {
+    if (before.text === after.text && before.version === after.version && before.own === after.own) return null;
+    const edit = difference(before.text, after.text);
     const last = this.#done.at(-1);
-    isTyping &&= !(edit.removed + edit.inserted).includes("\n");
-    const goesOn = isTyping && performance.now() - this.#lastTyped < burst && Math.abs(edit.start - last.at(-1).start) <= 1;
-    if (goesOn) last.push(edit);
-    else this.#done.push([edit]);
+    isKeystroke &&= !(edit.removed + edit.inserted).includes("\n");
+    const goesOn = isKeystroke && performance.now() - this.#lastTyped < burst && Math.abs(edit.start - last.edits.at(-1).start) <= 1;
+    if (!goesOn) this.#done.push({ edits: [], before: withoutText(before) });
+    this.#done.at(-1).edits.push(edit);
+    this.#done.at(-1).after = withoutText(after);
     this.#undone = [];
-    this.#lastTyped = isTyping ? performance.now() : -Infinity;
+    this.#lastTyped = isKeystroke ? performance.now() : -Infinity;
     return edit;
   }
 
-  // undo and redo return the edits to make, in order.
-  undo() {
-    return this.#move(this.#done, this.#undone).map(inverse).reverse();
+  // undo and redo take the current state. They return the next one and its last edit, or nothing.
+  undo({ text }) {
+    const step = this.#move(this.#done, this.#undone);
+    return step && this.#apply(text, step.edits.map(inverse).reverse(), step.before);
   }
 
-  redo() {
-    return this.#move(this.#undone, this.#done);
+  redo({ text }) {
+    const step = this.#move(this.#undone, this.#done);
+    return step && this.#apply(text, step.edits, step.after);
+  }
+
+  #apply(text, edits, rest) {
+    return { state: { ...rest, text: edits.reduce(applyEdit, text) }, edit: edits.at(-1) };
   }
 
   #move(from, to) {
     this.#lastTyped = -Infinity;
-    if (from.length === 0) return [];
-    to.push(from.pop());
-    return to.at(-1);
+    const step = from.pop();
+    if (step) to.push(step);
+    return step;
   }
 }

@@ -2,6 +2,7 @@
 
 import { byId, counted, say, sentence } from "./dom.js";
 import { Refusal, ask } from "./server.js";
+import { ownStore } from "./storage.js";
 
 // askOrSay is ask, with the server's refusal shown in an element.
 async function askOrSay(id, path, question) {
@@ -17,6 +18,7 @@ async function askOrSay(id, path, question) {
   }
 }
 
+// startURLs tells onChange whether the box is now empty.
 export function startURLs(text, onChange) {
   const box = byId("urls");
   let cleared = "";
@@ -25,7 +27,7 @@ export function startURLs(text, onChange) {
     byId("files-error").textContent = "";
     if (box.value !== "") cleared = "";
     byId("clear-urls").textContent = cleared ? "Bring back" : "Clear";
-    onChange();
+    onChange(box.value === "");
   }
 
   async function addFiles(files) {
@@ -38,6 +40,7 @@ export function startURLs(text, onChange) {
     if (!answer) return;
     box.value = answer.urls;
     changed();
+    byId("files-error").textContent = (answer.leftOut ?? []).map(sentence).join(" ");
     say(`The box now has ${counted(answer.count, "URL")}.`);
   }
 
@@ -59,22 +62,23 @@ export function startURLs(text, onChange) {
   };
 }
 
-export function startAgents(list, onChange) {
-  const agents = {
-    list,
-    remove(name) {
-      agents.list = agents.list.filter((other) => other !== name);
-      onChange();
-    },
-  };
+// The list is read from the storage each time, since another tab may have changed it.
+export function startAgents(storage, onChange) {
+  const list = () => storage.getShared("agents") ?? storage.getShared("agents", ownStore) ?? [];
+
+  function store(agents) {
+    storage.setShared("agents", agents);
+    onChange();
+  }
+
   byId("agent").oninput = () => (byId("agent-error").textContent = "");
   byId("add-agent").onsubmit = async (event) => {
     event.preventDefault();
-    const all = await askOrSay("agent-error", "agents", { agents: agents.list, typed: byId("agent").value });
+    const all = await askOrSay("agent-error", "agents", { agents: list(), typed: byId("agent").value });
     if (!all) return;
-    agents.list = all;
     byId("agent").value = "";
-    onChange();
+    store([...new Set([...list(), ...all])]);
   };
-  return agents;
+  storage.watch("agents", onChange);
+  return { list, remove: (name) => store(list().filter((other) => other !== name)) };
 }

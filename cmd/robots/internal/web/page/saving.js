@@ -1,23 +1,22 @@
-// What is saved and when, so that no draft is lost: not to a reload, another tab or Start over.
+// What is saved and when, and the notices about the draft's state.
 
-import { byId, fill, notice } from "./dom.js";
+import { byId, el, fill, notice } from "./dom.js";
+import { startEarlier } from "./earlier.js";
 
-// startSaving returns the functions to call when each part of the owner's work changes.
-export function startSaving({ storage, editor, opening, pause }) {
-  let base = storage.get("draft")?.version ?? opening.version; // the file that the draft was begun on
-  let aside = storage.get("aside");
+// startSaving saves the draft as it changes. It returns a function to call when the URLs change,
+// and one to call when the storage may have become full.
+export function startSaving({ storage, draft, pause }) {
   const pending = new Set();
   let timer;
-
-  const currentDraft = () => (editor.text === opening.text ? null : { text: editor.text, version: base });
-  const putAside = (draft) => storage.set("aside", (aside = draft));
-  const saveURLs = () => storage.set("urls", byId("urls").value);
+  let shown = "";
+  const putAside = startEarlier({ storage, draft, onChange: () => queueMicrotask(() => saveSoon(saveDraft)) });
 
   function saveDraft() {
-    const displaced = storage.fromOtherTab("draft");
-    if (displaced) putAside(displaced);
-    storage.set("draft", currentDraft());
+    const ofOtherTab = storage.setOwn("draft", draft.hasWork ? draft.state : null);
+    if (ofOtherTab) putAside(ofOtherTab);
   }
+
+  const saveURLs = () => storage.setOwn("urls", byId("urls").value);
 
   function saveSoon(save) {
     pending.add(save);
@@ -29,40 +28,31 @@ export function startSaving({ storage, editor, opening, pause }) {
   function saveNow() {
     for (const save of pending) save();
     pending.clear();
-    show();
+    showNotices();
   }
 
-  // swapFor opens a draft, and puts the current one aside, as undo does not outlast a reload.
-  function swapFor({ text, version }) {
-    putAside(currentDraft() ?? aside);
-    base = version;
-    editor.replace(text);
-  }
-
-  function show() {
-    byId("revert").ariaDisabled = !currentDraft();
-    byId("earlier").hidden = !aside || aside.text === editor.text;
+  function showNotices() {
+    const { isOutdated, start: { notices = [] } } = draft;
+    const wanted = JSON.stringify([notices, isOutdated, storage.isWhole]);
+    if (wanted === shown) return; // A screen reader would read them out again.
+    shown = wanted;
     fill(byId("notices"),
-      (opening.notices ?? []).map(notice),
-      base !== opening.version && notice("The file has changed since you began this draft. Start over opens the file as it is now."),
-      !storage.isWhole && notice("This browser has no room to keep your work over a reload, so download the draft before you leave."));
+      notices.map(notice),
+      isOutdated && el("p.notice", null, "The file has changed since you began this draft. Start over opens the file as it is now. ",
+        el("button.link", { onclick: () => draft.acceptServed() }, "Keep my draft")),
+      !storage.isWhole && notice("This browser has no room to keep your work, so download the draft before you leave. To make room, delete some earlier drafts."));
   }
 
-  byId("revert").onclick = () => swapFor(opening);
-  byId("earlier").onclick = () => swapFor(aside);
+  draft.subscribe(() => {
+    saveSoon(saveDraft);
+    showNotices();
+  });
   window.onpagehide = saveNow;
   window.onbeforeunload = (event) => {
     saveNow();
     if (!storage.isWhole) event.preventDefault();
   };
-  show();
-
-  return {
-    draft() {
-      if (!currentDraft()) base = opening.version;
-      saveSoon(saveDraft);
-    },
-    urls: () => saveSoon(saveURLs),
-    agents: (list) => saveSoon(() => storage.set("agents", list)),
-  };
+  saveSoon(saveDraft);
+  showNotices();
+  return { saveURLs: () => saveSoon(saveURLs), saveAgain: () => saveSoon(saveDraft) };
 }

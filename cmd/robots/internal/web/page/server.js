@@ -1,30 +1,33 @@
 // All that the page asks of the server, and what it says when there is no answer.
 
-import { byId } from "./dom.js";
+import { byId, el, fill } from "./dom.js";
 
 const pingInterval = 2000;
 
-const stopped = "The server has stopped. Your draft is kept, and you can still edit, copy and download it. Run robots serve again to go on.";
-const replaced = "The server now has another file, or a changed one. Reload to open it. Each file's draft is kept.";
+// A server that is suspended takes a request, and never answers it.
+const pingTimeout = 4000;
+
+const stopped = "The server is not answering. Your draft is kept, and you can still edit, copy and download it. If you paused the server with Ctrl-Z, type fg. If it has stopped, run: ";
+const replaced = "The server now has another file. Reload to open it. Each file's draft is kept.";
 
 // A Refusal is the server's reason for not answering a question, fit to show.
 export class Refusal extends Error {}
 
-let version = "";
-let limits = { question: Infinity };
+let opening = { key: "", command: "robots serve", limits: { question: Infinity } };
+let trouble = "";
 let onReturn = () => {};
 
 function setTrouble(text) {
-  const banner = byId("trouble");
-  if (banner.textContent === text) return;
-  banner.textContent = text;
+  if (trouble === text) return;
+  trouble = text;
+  fill(byId("trouble"), text, text === stopped && el("code", null, opening.command));
   document.body.classList.toggle("cut-off", text !== "");
   if (text === "") onReturn();
 }
 
 // The server hangs up on a request that is too large, which would look as if it had stopped.
-function checkSize(body = "") {
-  const [parts, limit] = body instanceof FormData ? [[...body.values()], limits.upload] : [[body], limits.question];
+export function checkSize(body = "") {
+  const [parts, limit] = body instanceof FormData ? [[...body.values()], opening.limits.upload] : [[body], opening.limits.question];
   // A character takes three bytes at most, so a short text needs no count.
   if (body.length * 3 < limit || new Blob(parts).size < limit) return;
   throw new Refusal(`that is more than ${limit >> 20} MiB, which is too much to read`);
@@ -36,10 +39,10 @@ export async function ask(path, question, signal) {
   checkSize(body);
   let response, text;
   try {
-    response = await fetch(path, { method: "POST", headers: { "Robots-Version": version }, body, signal });
+    response = await fetch(path, { method: "POST", headers: { "Robots-Key": opening.key }, body, signal });
     text = await response.text();
   } catch {
-    if (!signal?.aborted) setTrouble(stopped);
+    if (signal?.reason?.name !== "AbortError") setTrouble(stopped);
     return null;
   }
   setTrouble(response.status === 409 ? replaced : "");
@@ -50,14 +53,30 @@ export async function ask(path, question, signal) {
 
 const sleep = (time) => new Promise((resolve) => setTimeout(resolve, time));
 
-// open returns the loaded file. From then on, whenBack is called each time that the server returns.
-export async function open(whenBack) {
-  let opening;
-  while (!(opening = await ask("open"))) await sleep(pingInterval);
-  ({ version, limits } = opening);
+// open returns what the page starts from, and the served file.
+export async function open() {
+  for (; ; await sleep(pingInterval)) {
+    opening = (await ask("open", {})) ?? opening;
+    const served = opening.key && (await ask("served", {}));
+    if (served) return { opening, served };
+  }
+}
+
+// watch tells the draft when the served file changes, and calls whenBack each time that the server returns.
+export async function watch(draft, whenBack) {
   onReturn = whenBack;
-  setInterval(() => ask("ping"), pingInterval);
-  return opening;
+  for (;;) {
+    await sleep(pingInterval);
+    let problem = "";
+    try {
+      const served = await ask("served", { version: draft.served.version }, AbortSignal.timeout(pingTimeout));
+      if (served) draft.serve(served);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      problem = `The served file cannot be read now: ${error.message}.`;
+    }
+    if (byId("file-error").textContent !== problem) byId("file-error").textContent = problem;
+  }
 }
 
 // latest returns a function that brings a section up to date. Each call gives up the

@@ -1,20 +1,23 @@
-// A draft is kept in the browser, under a key for its file. Each tab has its own
-// copy, so two tabs never undo each other; a new tab starts from the latest of any.
+// The owner's work is kept in the browser, under a key for the served file. Later
+// releases must open what this one stores, under "robots/1/KEY/FIELD":
 //
-// Later releases must open what this one stores, under "robots/1/KEY/FIELD":
-//
-//   draft    {"text": "User-agent: *\n", "version": "..."}, or null if it is unedited
-//   aside    a draft that Start over or another tab displaced, in the same form
+//   draft    a state as draft.js describes it, or null if there is no work to keep
 //   urls     the text of the box, as a JSON string
+//   earlier  displaced drafts, the latest first: states, each with a time "at" in milliseconds
 //   agents   ["MyBot"]
+//   aside    one displaced draft; version 1 wrote it in place of earlier, and had no "own" in a state
+//
+// Each tab has its own copy of the first two, so that two tabs never undo each other, and a
+// new tab starts from the latest of any. All tabs share the others.
 
-// A browser can be set to refuse storage, and then even its name throws.
-const stores = ["sessionStorage", "localStorage"];
+// A browser can be set to refuse storage, and then even these names throw.
+export const ownStore = "sessionStorage";
+export const sharedStore = "localStorage";
 
 export class Storage {
   #prefix;
-  #unsaved = new Set();
-  #seen = {}; // what this tab last read or wrote in each field
+  #unsaved = new Map(); // the values that did not fit, by field
+  #seen = {}; // what this tab last read or wrote in each of its own fields
 
   constructor(key) {
     this.#prefix = `robots/1/${key}/`;
@@ -24,38 +27,60 @@ export class Storage {
     return this.#unsaved.size === 0;
   }
 
-  get(field) {
-    for (const store of stores) {
-      try {
-        const text = window[store].getItem(this.#prefix + field);
-        if (text !== null) return JSON.parse((this.#seen[field] = text));
-      } catch {
-        // The next store may have it.
-      }
-    }
-    return null;
+  getOwn(field) {
+    return JSON.parse((this.#seen[field] = this.#read(ownStore, field) ?? this.#read(sharedStore, field) ?? "null"));
   }
 
-  // fromOtherTab returns what another tab has put in a field since this one used it, or null.
-  fromOtherTab(field) {
+  // setOwn returns what another tab had put in the field since this one last used it, or null.
+  setOwn(field, value) {
+    const [seen, shared] = [this.#seen[field], this.#read(sharedStore, field)];
+    const text = (this.#seen[field] = JSON.stringify(value));
+    if (text === seen && !this.#unsaved.has(field)) return null;
+    const fitsInTab = this.#write(ownStore, field, text);
+    const fitsInShared = this.#write(sharedStore, field, text);
+    this.#note(field, value, fitsInTab && fitsInShared);
+    return fitsInShared && shared !== seen && shared !== text ? JSON.parse(shared) : null;
+  }
+
+  getShared(field, store = sharedStore) {
+    return this.#unsaved.get(field) ?? JSON.parse(this.#read(store, field));
+  }
+
+  setShared(field, value) {
+    return this.#note(field, value, this.#write(sharedStore, field, JSON.stringify(value)));
+  }
+
+  // watch calls a function when another tab changes a field.
+  watch(field, onChange) {
+    addEventListener("storage", ({ key }) => key === this.#prefix + field && onChange());
+  }
+
+  remove(field, store) {
+    window[store].removeItem(this.#prefix + field);
+  }
+
+  #note(field, value, fits) {
+    if (fits) this.#unsaved.delete(field);
+    else this.#unsaved.set(field, value);
+    return fits;
+  }
+
+  #read(store, field) {
     try {
-      const text = localStorage.getItem(this.#prefix + field);
-      return text === this.#seen[field] ? null : JSON.parse(text);
+      const text = window[store].getItem(this.#prefix + field);
+      JSON.parse(text); // What is not JSON counts as missing.
+      return text;
     } catch {
       return null;
     }
   }
 
-  // Only the tab's own copy has to fit, since that is the one that a reload reads.
-  set(field, value) {
-    const text = (this.#seen[field] = JSON.stringify(value));
-    this.#unsaved.delete(field);
-    for (const store of stores) {
-      try {
-        window[store].setItem(this.#prefix + field, text);
-      } catch {
-        if (store === stores[0]) this.#unsaved.add(field);
-      }
+  #write(store, field, text) {
+    try {
+      window[store].setItem(this.#prefix + field, text);
+      return true;
+    } catch {
+      return false;
     }
   }
 }

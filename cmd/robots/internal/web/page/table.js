@@ -1,14 +1,15 @@
 // The grid as a table. It is one stop for the Tab key, and the arrow keys move within it.
 
-import { agentName, el, firstAndMore, number } from "./dom.js";
+import { agentName, byId, el, number, rowName } from "./dom.js";
 
-const purposes = {
+export const purposes = {
   yours: "Your own",
   search: "Search",
   training: "AI training",
   "ai-search": "AI search",
   user: "Fetching for a person",
   ads: "Ads",
+  preview: "Link previews",
   other: "Other",
   unknown: "Other names, and the rest",
 };
@@ -29,7 +30,7 @@ export const wholeSite = { url: "", label: "Whole site" };
 
 // shapeOf is the same for answers that differ only in what fillTable sets.
 export const shapeOf = ({ rows, columns, total }) =>
-  JSON.stringify([total, columns, rows.map(({ purpose, agents, group, mayIgnoreFile }) => [purpose, agents, group, mayIgnoreFile])]);
+  JSON.stringify([total, columns, rows.map(({ purpose, agents, group, mayIgnoreFile, canBlock, canAllow }) => [purpose, agents, group, mayIgnoreFile, canBlock, canAllow])]);
 
 // fillTable touches only the cells that change, as laying out a table is the dearest part of a keystroke.
 export function fillTable(table, { rows, columns }) {
@@ -38,30 +39,44 @@ export function fillTable(table, { rows, columns }) {
   }
 
   table.querySelectorAll("tr.crawlers").forEach((element, r) => {
-    const { agents, blocked, cells } = rows[r];
+    const { blocked, cells } = rows[r];
     const count = element.querySelector(".count button");
-    if (count) set(count, "link", number(blocked), `${blocked} blocked for ${firstAndMore(agents)}; show only those`);
+    if (count) set(count, "link", number(blocked), `${blocked} blocked for ${rowName(rows[r])}; list them`);
     element.querySelectorAll(".cell").forEach((button, c) => {
       const { verdict } = cells[c];
       const text = columns[c] === wholeSite ? signed(verdict) : signs[verdict];
-      set(button, `cell ${verdictClass(verdict)}`, text, `${verdict}: ${columns[c].label} for ${firstAndMore(agents)}`);
+      set(button, `cell ${verdictClass(verdict)}`, text, `${verdict}: ${columns[c].label} for ${rowName(rows[r])}`);
     });
   });
 }
 
-// drawTable leaves its cells to fillTable. It calls actions.choose(row, column), actions.filter(row) and actions.remove(row).
+// drawTable leaves its cells to fillTable. Its buttons call actions.choose(row, column), listBlocked(row),
+// remove(row) and editPurpose(purpose, allow).
 export function drawTable({ rows, columns, total }, actions) {
   const hasCounts = total > 1;
   const width = 1 + hasCounts + columns.length;
 
   function drawRow(row) {
     const cells = columns.map((column) => el("td", null, el("button.cell", { ariaPressed: false, onclick: () => actions.choose(row, column) })));
-    const count = hasCounts && el("td.count", null, el("button", { title: "Show only these URLs", onclick: () => actions.filter(row) }));
-    const heading = el("th", { scope: "row" },
-      row.agents.flatMap((agent, i) => [el("bdi", null, agentName(agent).slice(0, 80) + (i + 1 < row.agents.length ? "," : "")), " "]),
+    const count = hasCounts && el("td.count", null, el("button", { title: "List these URLs", onclick: () => actions.listBlocked(row) }));
+    const names = row.name ? [row.name] : row.agents;
+    // The second click of a double one would meet the next row.
+    const remove = (click) => click.detail > 1 || actions.remove(row);
+    const heading = el("th", { scope: "row", title: row.name ? row.agents[0] : "" },
+      names.flatMap((name, i) => [el("bdi", null, agentName(name).slice(0, 80) + (i + 1 < names.length ? "," : "")), " "]),
+      row.name && row.name !== row.agents[0] && el("small", null, "from your header;\u00a0"),
       el("small", null, row.group + (row.mayIgnoreFile ? "; may ignore the file" : "")),
-      row.purpose === "yours" && el("button.link", { ariaLabel: `Remove ${row.agents[0]}`, onclick: () => actions.remove(row) }, "Remove"));
+      row.purpose === "yours" && el("button.link", { ariaLabel: `Remove ${row.name}`, onclick: remove }, "Remove"));
     return el("tr.crawlers", null, heading, count, cells);
+  }
+
+  function drawPurpose(purpose, rows) {
+    const button = (verb, allow) => el("button", { id: `${verb}-${purpose}`.toLowerCase(), ariaLabel: `${verb}: ${purposes[purpose]}`, onclick: () => actions.editPurpose(purpose, allow) }, verb);
+    const isPurpose = purpose !== "yours" && purpose !== "unknown";
+    return el("tr.purpose", null, el("th", { scope: "rowgroup", colSpan: width }, el("span", null,
+      purposes[purpose],
+      isPurpose && rows.some((row) => row.canBlock) && button("Block", false),
+      isPurpose && rows.some((row) => row.canAllow) && button("Allow", true))));
   }
 
   const table = el("table", { ariaLabel: "Crawlers against URLs. The arrow keys move between cells." },
@@ -69,19 +84,27 @@ export function drawTable({ rows, columns, total }, actions) {
       el("th", { scope: "col" }, "Crawlers"),
       hasCounts && el("th.count", { scope: "col" }, `Blocked of ${number(total)}`),
       columns.map(({ url, label }) => el("th.url", { scope: "col", title: url }, el("bdi", null, breakable(label)))))),
-    [...Map.groupBy(rows, (row) => row.purpose)].map(([purpose, rows]) => el("tbody", null,
-      el("tr.purpose", null, el("th", { scope: "rowgroup", colSpan: width }, el("span", null, purposes[purpose]))),
-      rows.map(drawRow))));
+    [...Map.groupBy(rows, (row) => row.purpose)].map(([purpose, rows]) => el("tbody", null, drawPurpose(purpose, rows), rows.map(drawRow))));
   table.style.setProperty("--columns", width - 1);
   table.classList.toggle("long-labels", columns.some(({ label }) => label.length > longLabel));
   for (const button of table.querySelectorAll("td button")) button.tabIndex = -1;
   return table;
 }
 
+// reveal scrolls a cell out from under the headings and the explanation, which stay in view.
+export function reveal(button) {
+  const names = button.closest("tr").cells[0];
+  const isBeside = names.getBoundingClientRect().bottom > button.getBoundingClientRect().top; // In a narrow grid they are above.
+  byId("grid").style.scrollPadding = `${button.closest("table").tHead.offsetHeight + 4}px 4px 4px ${isBeside ? names.offsetWidth + 4 : 4}px`;
+  document.documentElement.style.setProperty("--choice", `${byId("choice").offsetHeight}px`);
+  button.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
 // keepFocus gives the tables in a box their arrow keys. It returns a function that
 // puts a new table there, with the focus where it was in the old one.
 export function keepFocus(box) {
   let at = { row: 0, column: 0 };
+  let isRedrawing = false;
   const rows = () => [...box.querySelectorAll("tr.crawlers")];
   const clamp = (list, i) => list[Math.max(Math.min(i, list.length - 1), 0)];
 
@@ -97,6 +120,7 @@ export function keepFocus(box) {
     if (!cell) return;
     at = { row: rows().indexOf(cell.parentElement), column: cell.cellIndex - 1 };
     moveStop(at.row, at.column);
+    if (!isRedrawing && target.matches(":focus-visible")) reveal(target); // Under a mouse, that would move it away from the click.
   });
   box.addEventListener("keydown", (event) => {
     const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -Infinity], End: [0, Infinity] }[event.key];
@@ -108,6 +132,8 @@ export function keepFocus(box) {
     const hadFocus = box.contains(document.activeElement);
     box.replaceChildren(table);
     const stop = moveStop(at.row, at.column);
+    isRedrawing = true;
     if (hadFocus) stop?.focus({ preventScroll: true });
+    isRedrawing = false;
   };
 }
