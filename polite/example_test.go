@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"time"
 
+	"golang.org/x/net/publicsuffix"
+
 	"github.com/robots/robots/polite"
 )
 
@@ -47,6 +49,35 @@ func Example() {
 	// / 200 OK
 	// /admin/ dropped: Disallow: /admin/
 	// /news put off for 1h0m0s
+}
+
+// PaceKey gives all the subdomains of a domain one pace.
+func ExampleTransport_subdomains() {
+	transport := &polite.Transport{
+		Agent:    "ExampleBot",
+		MinDelay: 10 * time.Second,
+		PaceKey: func(u *url.URL) string {
+			domain, _ := publicsuffix.EffectiveTLDPlusOne(u.Hostname())
+			return domain // After an error this is "", and the host is paced on its own.
+		},
+		MaxWait: -1,        // Refuse instead of sleeping, so that the pace shows.
+		Base:    fakeWeb{}, // Leave this out to use the network.
+	}
+	client := &http.Client{Transport: transport}
+
+	for _, host := range []string{"ann.blogs.example", "bob.blogs.example", "news.example"} {
+		resp, err := client.Get("https://" + host + "/")
+		if err != nil {
+			fmt.Println(host, "too soon:", errors.Is(err, polite.ErrTooSoon))
+			continue
+		}
+		fmt.Println(host, resp.Status)
+		resp.Body.Close()
+	}
+	// Output:
+	// ann.blogs.example 200 OK
+	// bob.blogs.example too soon: true
+	// news.example 200 OK
 }
 
 func ExampleTransport_Site() {
