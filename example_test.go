@@ -34,6 +34,21 @@ func ExampleFile_Group() {
 	// Output: Googlebot 1.5s
 }
 
+// To obey the rules for two names, get a Group for each.
+func ExampleFile_Group_both() {
+	file := robots.ParseBytes([]byte("User-agent: CCBot\nDisallow: /a\n\nUser-agent: GPTBot\nDisallow: /b\n"))
+
+	allowed := true
+	for _, name := range []string{"CCBot", "GPTBot"} {
+		allowed = allowed && file.Group(name).Allowed("/b")
+	}
+	fmt.Println("both:", allowed)
+	fmt.Println("the first that is named:", file.Group("CCBot", "GPTBot").Allowed("/b"))
+	// Output:
+	// both: false
+	// the first that is named: true
+}
+
 func ExampleGroup_Explain() {
 	decision := new(robots.Group).Explain("example.com/a")
 	fmt.Println(decision)

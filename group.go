@@ -25,27 +25,20 @@ import (
 // A File can be stored with encoding/json or encoding/gob; see [File.MarshalJSON].
 type File struct {
 	excerpt
-	agents    []token     // These repeat the User-agent tokens; see index.
+	agents    []int32     // These are the indexes of the User-agent tokens.
 	byName    *agentIndex // This is nil unless there are manyAgents.
 	truncated bool
 }
 
-// index returns where one of File.agents is among the tokens. That is kept in
-// place of its line, so that both lists have one type and share an allocation.
-func index(userAgent token) int { return userAgent.line() }
-
 // newFile copies tokens out of the lexer's buffer.
 func newFile(text string, tokens []token, truncated bool) *File {
-	agents := make([]token, 0, manyAgents)
+	agents := make([]int32, 0, manyAgents)
 	for i, t := range tokens {
 		if t.kind() == KindUserAgent {
-			agents = append(agents, newToken(KindUserAgent, i, t.start(), t.end()))
+			agents = append(agents, int32(i))
 		}
 	}
-	both := make([]token, len(tokens)+len(agents))
-	copy(both, tokens)
-	copy(both[len(tokens):], agents)
-	f := &File{excerpt: excerpt{text, both[:len(tokens)]}, agents: both[len(tokens):], truncated: truncated}
+	f := &File{excerpt: excerpt{text, append([]token(nil), tokens...)}, agents: append([]int32(nil), agents...), truncated: truncated}
 	if len(agents) >= manyAgents {
 		f.byName = new(agentIndex)
 	}
@@ -65,10 +58,10 @@ func endsRun(t token) bool   { return t.isRule() || t.kind() == KindCrawlDelay |
 func (f *File) under(i int) []token {
 	start, end := 0, len(f.tokens)
 	if i >= 0 {
-		start = index(f.agents[i]) + 1
+		start = int(f.agents[i]) + 1
 	}
 	if i+1 < len(f.agents) {
-		end = index(f.agents[i+1])
+		end = int(f.agents[i+1])
 	}
 	return f.tokens[start:end:end]
 }
@@ -82,18 +75,26 @@ func (f *File) lastAgent(i int, ends func(token) bool) int {
 	return i
 }
 
-// Group returns the rules for a crawler. Each agent is a product token, such as
-// "ExampleBot", or a User-Agent header that holds one. Later agents are
-// fallbacks: the first that the file names wins, and all the groups that name
-// it merge. If none is named, the "*" groups apply.
+// Group returns the rules for one crawler. With several agents, it returns the
+// rules of the first that the file names, and ignores the others: Group("A", "B")
+// means "A's rules or, if A has none, B's". It does not mean "obey both". To obey
+// both, get a Group for each:
+//
+//	for _, name := range []string{"CCBot", "GPTBot"} {
+//		allowed = allowed && file.Group(name).Allowed(url)
+//	}
+//
+// Each agent is a product token, such as "ExampleBot", or a User-Agent header that
+// holds one. All the groups that name the chosen agent merge. If the file names
+// none of the agents, the "*" groups apply.
 //
 // Pass the token if you know it, bare and on its own: "ExampleBot,Other" and a name
 // in quotes are other names, which few files ban. A browser's header does not say
 // who the crawler is. If any agent is one, the Group allows nothing, with the
 // reason [BrowserAgent].
 //
-// The result is never nil. Keep it, and not just f: each Group compiles its own
-// rules, and from its second verdict on holds no part of f.
+// The result is never nil. Keep it for all of the site's URLs, since each Group
+// compiles its own rules.
 func (f *File) Group(agents ...string) *Group {
 	name, naming, ok := f.choose(agents, make([]int, 0, 8))
 	g := &Group{agent: name, refused: !ok}
@@ -138,7 +139,7 @@ func (f *File) pinsTooMuch(own []token) bool {
 func (f *File) AgentLines(agents ...string) []int {
 	_, lines, _ := f.choose(agents, nil)
 	for n, i := range lines {
-		lines[n] = f.tokens[index(f.agents[i])].line()
+		lines[n] = f.tokens[f.agents[i]].line()
 	}
 	return lines
 }
@@ -190,8 +191,8 @@ func (f *File) appendNaming(naming []int, name agent.Name) []int {
 			f.byName.built.Store(agent.NewIndex(f.agentValues()))
 		}
 	}
-	for i, t := range f.agents {
-		if name.In(f.value(t)) {
+	for i, at := range f.agents {
+		if name.In(f.value(f.tokens[at])) {
 			naming = append(naming, i)
 		}
 	}
@@ -200,8 +201,8 @@ func (f *File) appendNaming(naming []int, name agent.Name) []int {
 
 func (f *File) agentValues() []string {
 	values := make([]string, len(f.agents))
-	for i, t := range f.agents {
-		values[i] = f.value(t)
+	for i, at := range f.agents {
+		values[i] = f.value(f.tokens[at])
 	}
 	return values
 }

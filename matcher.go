@@ -188,30 +188,18 @@ const (
 	verdictsBeforeTree = 32
 )
 
-// find gives the verdict on one target. It alone chooses how to look for the best
-// rule, and every way gives the same one:
-//
-//   - A broad crawl asks many sites for a single URL. So the first verdict scans
-//     the rules as they are written, and the second compiles them.
-//   - Compiled rules are scanned, until a large Group has earned a tree.
-//   - If wildcards cost too much one by one, a sweep takes them all at once.
+// find gives the verdict on one target. Every way to look for the best rule gives the
+// same one, so the choice among them is only a matter of speed.
 func (g *Group) find(t *target) verdict {
 	settled := g.settled.Load()
 	if !settled {
-		g.mu.Lock()
-		if g.verdicts++; g.verdicts == 1 && g.written != nil {
-			if written, p := g.written, g.written.scan(t); !p.overBudget() {
-				g.mu.Unlock()
+		// A broad crawl asks many sites for a single URL, so the first verdict compiles nothing.
+		if written := g.prepare(); written != nil {
+			if p := written.scan(t); !p.overBudget() {
 				return verdict{rule: p.best, written: written}
 			}
+			g.allRules()
 		}
-		g.compile()
-		wantsTree := g.compiled.len() > manyRules && g.compiled.len() <= prefix.MaxRules
-		if wantsTree && g.verdicts == verdictsBeforeTree && g.tree == nil {
-			g.tree = g.compiled.buildTree()
-		}
-		g.settled.Store(!wantsTree || g.tree != nil)
-		g.mu.Unlock()
 	}
 	var p progress
 	if settled && g.tree != nil {
@@ -219,11 +207,36 @@ func (g *Group) find(t *target) verdict {
 	} else {
 		p = g.compiled.scan(t)
 	}
+	// If wildcards cost too much one by one, a sweep takes them all at once.
 	if p.overBudget() {
 		g.compiled.sweep(g.sweepers(), t, func(i int) { p.best = max(p.best, g.compiled.rank(i)) })
 	}
 	return verdict{rule: p.best}
 }
+
+// prepare counts a verdict, and builds what is due by then. For the first verdict it
+// returns the rules as they are written. Otherwise it compiles them, and returns nil.
+func (g *Group) prepare() (written *excerpt) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.verdicts++; g.verdicts == 1 && g.written != nil {
+		return g.written
+	}
+	g.compile()
+	wantsTree := g.compiled.wantsTree()
+	if wantsTree && g.verdicts == verdictsBeforeTree && g.tree == nil {
+		g.tree = g.compiled.buildTree()
+	}
+	g.settled.Store(!wantsTree || g.tree != nil)
+	return nil
+}
+
+func (s ruleSet) wantsTree() bool { return s.len() > manyRules && s.len() <= prefix.MaxRules }
+
+// Compile compiles g's rules now, which its second verdict would otherwise do. From then
+// on, g keeps no part of its [File] in memory. Compile returns about how many bytes g can
+// come to hold, with the tables that later verdicts may build, for a cache to charge.
+func (g *Group) Compile() (size int) { return g.allRules().maxSize() }
 
 // compile lets go of the File. Its caller holds g.mu, or has not yet shared g.
 func (g *Group) compile() {

@@ -13,9 +13,10 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
+	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/robots/robots/internal/ascii"
@@ -52,7 +53,7 @@ func (t token) kind() Kind       { return Kind(t >> 60) }
 func (t token) line() int        { return int(t >> 40 & fieldMask) }
 func (t token) start() int       { return int(t >> 20 & fieldMask) }
 func (t token) end() int         { return int(t & fieldMask) }
-func (t token) isRule() bool     { return t.kind()-KindAllow <= KindDisallow-KindAllow }
+func (t token) isRule() bool     { return t.kind() == KindAllow || t.kind() == KindDisallow }
 func (t token) hasPattern() bool { return t.isRule() && t.start() < t.end() }
 
 // An excerpt is some of a file's tokens, and the whole text that they point into.
@@ -71,13 +72,13 @@ const blockSize, headSize = 64, 16
 type lexer struct {
 	source source
 	tokens []token
-	line   int // This many lines are lexed.
-	hash   int // The next '#' is here.
-	cut    int // What counts on a line ends here: at hash, or at a NUL before it.
+	line   int // This is the number of the last line that was lexed.
+	hash   int // This is the offset of the next '#', or the text's length if there is none.
+	cut    int // A line is read up to this offset, which is hash or that of an earlier NUL.
 }
 
 var lexers = sync.Pool{New: func() any {
-	return &lexer{source: source{decoder: unicode.BOMOverride(transform.Nop), raw: bufio.NewReaderSize(nil, chunkSize)}}
+	return &lexer{source: source{decoder: textunicode.BOMOverride(transform.Nop), raw: bufio.NewReaderSize(nil, chunkSize)}}
 }}
 
 // newLexer returns a lexer for one file. Its size is a hint, as growing step by step
@@ -124,8 +125,8 @@ func (l *lexer) release() {
 	lexers.Put(l)
 }
 
-// lex appends the tokens for text[start:], which is whole lines. It finds the line
-// ends of a block all at once, so that no line waits for the search of the last.
+// lex appends the tokens for text[start:], which is whole lines. It finds all the line
+// ends of a block at once, which is faster than one search for each short line.
 func (l *lexer) lex(text []byte, start int) {
 	l.hash = -1
 	l.resetCut(text, start)
@@ -171,8 +172,7 @@ func (l *lexer) lexLine(text []byte, start, end int) {
 	stop := min(end, l.cut)
 	if record := bytes.TrimSpace(text[start:stop]); len(record) > 0 {
 		kind, size := split(record)
-		// The record is a slice of text, so their capacities tell where it starts.
-		stop = cap(text) - cap(record) + len(record)
+		stop = start + len(bytes.TrimRightFunc(text[start:stop], unicode.IsSpace))
 		l.tokens = append(l.tokens, newToken(kind, l.line, stop-size, stop))
 	} else if stop == l.hash {
 		l.tokens = append(l.tokens, newToken(KindComment, l.line, stop, stop))
@@ -185,13 +185,15 @@ func (l *lexer) lexLine(text []byte, start, end int) {
 // resetCut moves l.cut to the next '#', and searches only once the last is passed.
 func (l *lexer) resetCut(text []byte, from int) {
 	if l.hash < from {
-		// If there is none, the mask turns the -1 into a place far past the end.
-		l.hash = from + bytes.IndexByte(text[from:], '#')&fieldMask
+		l.hash = len(text)
+		if i := bytes.IndexByte(text[from:], '#'); i >= 0 {
+			l.hash = from + i
+		}
 	}
 	l.cut = l.hash
 }
 
-func isVisible(c byte) bool { return c-'!' <= '~'-'!' }
+func isVisible(c byte) bool { return '!' <= c && c <= '~' }
 
 // split reads a trimmed line as "key: value" or, failing that, "key value". It
 // returns the size of the value, which ends the line.

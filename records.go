@@ -80,7 +80,7 @@ func (f *File) yieldRecords(first, last int, yield func(Record) bool) bool {
 			continue
 		}
 		for ; first <= last; first++ {
-			agents = append(agents, f.value(f.agents[first]))
+			agents = append(agents, f.value(f.tokens[f.agents[first]]))
 		}
 		if d := f.directive(t); !yield(Record{d.Key, d.Value, d.Line, slices.Clip(agents)}) {
 			return false

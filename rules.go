@@ -10,6 +10,7 @@ package robots
 
 import (
 	"sort"
+	"strings"
 	"sync"
 
 	"github.com/robots/robots/internal/packed"
@@ -96,4 +97,19 @@ func (e *excerpt) compile() ruleSet {
 		}
 	}
 	return c.finish()
+}
+
+// maxSize returns about how many bytes s takes with its tree and its sweepers.
+func (s ruleSet) maxSize() int {
+	const perTreeRule, perSweeper, perStar, perMiddleByte = 24, 400, 24, 13
+	size, sweeper := len(s.list), 0
+	if s.wantsTree() {
+		size += perTreeRule * s.len()
+	}
+	for i := range s.len() {
+		if _, middle, _ := strings.Cut(strings.TrimRight(string(s.pattern(i)), "*"), "*"); middle != "" {
+			sweeper = max(sweeper, perSweeper) + perStar*(1+strings.Count(middle, "*")) + perMiddleByte*len(middle)
+		}
+	}
+	return size + sweeper
 }

@@ -25,18 +25,13 @@ type Preferences struct {
 // NewPreferences returns the preferences that f states to the crawler which
 // f.Group(agents...) picks. For a site without a robots.txt, pass new(robots.File).
 func NewPreferences(f *robots.File, agents ...string) *Preferences {
-	p := &Preferences{crawl: detached(f.Group(agents...)), tables: tablesFor(f, agents)}
+	p := &Preferences{crawl: f.Group(agents...), tables: tablesFor(f, agents)}
+	p.crawl.Compile() // The preferences must not keep the whole File in memory.
 	if token := f.Group(TrainingToken); token.Agent() != "" && token.Agent() != "*" {
-		p.token, p.tokenLine = detached(token), f.AgentLines(TrainingToken)[0]
+		p.token, p.tokenLine = token, f.AgentLines(TrainingToken)[0]
+		token.Compile()
 	}
 	return p
-}
-
-// detached returns g once it has let go of its File, which it does at its second verdict.
-func detached(g *robots.Group) *robots.Group {
-	g.Allowed("/")
-	g.Allowed("/")
-	return g
 }
 
 // noRules stands in for the group of the zero Preferences.

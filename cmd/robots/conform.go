@@ -31,16 +31,18 @@ recommended by it, or a choice where it is silent. The exit status is 1 if a
 required case fails.
 
   robots conform -- ./tester {file} {agent} {url}
+  robots conform -required -- ./tester {file} {agent} {url}
   robots conform -run '^longest/' -- python3 tester.py {file} {agent} {url}
   robots conform -export > cases.json`,
 	setup: func(flags *flag.FlagSet) action {
 		export := flags.Bool("export", false, "write all the cases as JSON, and run nothing")
 		pattern := flags.String("run", "", "run only the cases whose ID matches this `regexp`")
+		onlyRequired := flags.Bool("required", false, "run only the cases that RFC 9309 requires")
 		timeout := flags.Duration("timeout", 10*time.Second, "the time limit for each case")
 		return func(ctx context.Context, con *console, args []string) error {
 			if *export {
-				if len(args) > 0 || *pattern != "" {
-					return usageError("-export takes no command and no -run")
+				if len(args) > 0 || *pattern != "" || *onlyRequired {
+					return usageError("-export takes no command, -run or -required")
 				}
 				return conformance.Export(con.stdout)
 			}
@@ -48,7 +50,7 @@ required case fails.
 			if err != nil {
 				return err
 			}
-			cases, err := conformCases(*pattern)
+			cases, err := conformCases(*pattern, *onlyRequired)
 			if err != nil {
 				return err
 			}
@@ -60,12 +62,14 @@ required case fails.
 	},
 }
 
-func conformCases(pattern string) ([]conformance.Case, error) {
+func conformCases(pattern string, onlyRequired bool) ([]conformance.Case, error) {
 	id, err := regexp.Compile(pattern)
 	if err != nil {
 		return nil, usageError("-run: " + err.Error())
 	}
-	cases := slices.DeleteFunc(conformance.Cases(), func(c conformance.Case) bool { return !id.MatchString(c.ID) })
+	cases := slices.DeleteFunc(conformance.Cases(), func(c conformance.Case) bool {
+		return !id.MatchString(c.ID) || onlyRequired && c.Level != conformance.Required
+	})
 	if len(cases) == 0 {
 		return nil, fmt.Errorf("-run %q matches no case; -export shows their IDs", pattern)
 	}

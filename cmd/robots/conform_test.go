@@ -85,6 +85,7 @@ func TestConformReport(t *testing.T) {
 	}{
 		{"wrong", "allow", []string{"-run", "^(line-end/lf|tie/allow-last|size/cut-allow)$"}, 1},
 		{"only-advice", "allow", []string{"-run", "^(no-match/no-rules|ungrouped/allow)$"}, 0},
+		{"only-required", "allow", []string{"-required", "-run", "^(no-match/no-rules|ungrouped/allow|header/version)$"}, 0},
 		{"crash", "crash", []string{"-run", "^line-end/lf$"}, 1},
 		{"exception", "exception", []string{"-run", "^line-end/(lf|crlf|line-separator)$"}, 1},
 		{"time-out", "hang", []string{"-run", "^line-end/lf$", "-timeout", "50ms"}, 1},

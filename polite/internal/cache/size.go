@@ -6,7 +6,6 @@ package cache
 import (
 	"crypto/tls"
 	"errors"
-	"strings"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/crawlers"
@@ -59,33 +58,7 @@ func copySize(g *Copy) int {
 }
 
 // groupSize also compiles the rules, after which the Group no longer holds its File.
-func groupSize(group *robots.Group) int {
-	const (
-		perRule     = 12  // It counts twice if the pattern is not canonical, or its line does not follow the last rule's.
-		manyRules   = 256 // A Group with no more never builds a tree.
-		perTreeRule = 24
-		// A costly URL makes a Group build an automaton of the text between its rules' stars.
-		perAutomaton, perStar, perInnerByte = 400, 24, 13
-	)
-	var rules, compiled, automaton, lastLine int
-	for rule := range group.Rules() {
-		pattern := rule.Canonical()
-		compiled += perRule + len(pattern)
-		if pattern != rule.Pattern {
-			compiled += perRule + len(rule.Pattern)
-		} else if rule.Line != lastLine+1 {
-			compiled += perRule
-		}
-		rules, lastLine = rules+1, rule.Line
-		if _, inner, _ := strings.Cut(strings.TrimRight(pattern, "*"), "*"); inner != "" {
-			automaton = max(automaton, perAutomaton) + perStar*(1+strings.Count(inner, "*")) + perInnerByte*len(inner)
-		}
-	}
-	if rules > manyRules {
-		compiled += perTreeRule * rules
-	}
-	return allocated(compiled) + automaton
-}
+func groupSize(group *robots.Group) int { return allocated(group.Compile()) }
 
 func errorSize(err error) int {
 	const perError, perCertificate, perCertificateByte = 256, 2048, 8 // once parsed
