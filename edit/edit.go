@@ -4,8 +4,8 @@
 //
 // Each function takes a file's bytes, which may be empty, and returns the new ones. It keeps the
 // comments, order, line ends and bytes of the lines that it need not touch, but UTF-16 becomes
-// UTF-8. If the file already has the result, no line changes. If the result cannot be
-// proved, or would pass [robots.MaxSize], the error says why.
+// UTF-8. If the file already has the result, no line changes. If the result cannot be proved, or
+// the file would be larger than [robots.MaxSize], the error says why.
 package edit
 
 import (
@@ -31,18 +31,22 @@ const maxLineSize = 2000
 var errTooLarge = fmt.Errorf("the file would have more than %d KiB, and crawlers read no further; shorten it first", robots.MaxSize>>10)
 
 // Block returns a file in which the crawlers may not fetch any URL that the patterns match. A
-// pattern is written as in a rule, such as "/cart/" or "/*.pdf$". With none, it is the whole site.
+// pattern is written as in a rule, such as "/cart/" or "/*.pdf$". With no patterns, Block closes
+// the whole site.
 //
-// No other verdict, delay or preference changes for anyone. So a crawler that gets a group of its
-// own takes along what it obeyed before. The exception is a known crawler that falls back on an
-// edited one, as Applebot does on Googlebot: it follows. The protocol's own exceptions also stand:
-// /robots.txt is always allowed, a URL with dot segments is judged with and without them, and
-// Content-Usage says nothing of a URL that may not be crawled.
+// No other verdict, delay or preference changes for any crawler. To keep that promise, a crawler
+// that gets a new group also gets a copy of the rules that it obeyed before. The exception is a
+// well-known crawler that falls back to an edited crawler's group. For example, Applebot falls back
+// to Googlebot's group, so an edit for Googlebot can change Applebot's verdicts too.
+//
+// The protocol's own exceptions still apply: /robots.txt is always allowed, a URL with dot segments
+// is judged with and without them, and Content-Usage says nothing about a URL that may not be
+// crawled.
 func Block(src []byte, who Who, patterns ...string) ([]byte, error) {
 	return change(src, who, false, patterns)
 }
 
-// Allow is [Block] for the opposite verdict.
+// Allow is like [Block], but returns a file in which the crawlers may fetch the URLs.
 func Allow(src []byte, who Who, patterns ...string) ([]byte, error) {
 	return change(src, who, true, patterns)
 }
@@ -58,8 +62,8 @@ func change(src []byte, who Who, allow bool, patterns []string) ([]byte, error) 
 	var firstErr error
 	// Splitting a shared group reads better, but adding to it is safe in more layouts.
 	for _, maySplit := range []bool{true, false} {
-		work := outline.NewBudget()
-		before := outline.New(src, work)
+		budget := outline.NewBudget()
+		before := outline.New(src, budget)
 		if err := g.setTargets(who, before); err != nil {
 			return nil, err
 		}
@@ -67,17 +71,17 @@ func change(src []byte, who Who, allow bool, patterns []string) ([]byte, error) 
 		if err != nil {
 			return nil, err
 		}
-		if err = cmp.Or(g.prove(before, edited, work), checkLint(src, edited)); err == nil {
+		if err = cmp.Or(g.prove(before, edited, budget), checkLint(src, edited)); err == nil {
 			return edited, nil
-		} else if firstErr = cmp.Or(firstErr, err); work.Exhausted() {
+		} else if firstErr = cmp.Or(firstErr, err); budget.Exhausted() {
 			break
 		}
 	}
 	return nil, firstErr
 }
 
-// Param returns the patterns for the URLs that have a query parameter, wherever it stands in
-// the query. If there are paths, they are for the URLs under those.
+// Param returns the patterns that match URLs with the named query parameter, wherever it is in the
+// query. If paths are given, the patterns match only URLs under those paths.
 func Param(name string, paths ...string) (patterns []string, err error) {
 	if name = strings.TrimSuffix(name, "="); name == "" || strings.ContainsAny(name, "?&=") {
 		return nil, fmt.Errorf("%q is not the name of a parameter; for ?color=red, it is color", name)
@@ -107,8 +111,8 @@ func AddSitemap(src []byte, address string) ([]byte, error) {
 		return nil, errors.New("a sitemap is an absolute URL with no login or #, such as https://example.com/sitemap.xml")
 	}
 	location, _ := fetch.Locate(u)
-	u.Host = location.Host // This is in ASCII.
-	file, splice := robots.ParseBytes(src), appendix(src, robots.KindSitemap.String()+": "+u.String())
+	u.Host = location.Host // Locate converts an international host name to ASCII.
+	file, splice := robots.ParseBytes(src), spliceAtEnd(src, robots.KindSitemap.String()+": "+u.String())
 	if slices.Contains(file.Sitemaps(), u.String()) || slices.Contains(file.Sitemaps(), address) {
 		return apply(src, nil)
 	}
@@ -124,8 +128,8 @@ func AddSitemap(src []byte, address string) ([]byte, error) {
 	return edited, nil
 }
 
-// appendix returns the splice that adds lines at the end of src, after a blank line.
-func appendix(src []byte, lines ...string) lint.Splice {
+// spliceAtEnd returns the splice that adds lines at the end of src, after a blank line.
+func spliceAtEnd(src []byte, lines ...string) lint.Splice {
 	text := strings.ReplaceAll(string(lint.Patch{}.Apply(src)), "\r\n", "\n")
 	if text != "" && !strings.HasSuffix(text, "\n\n") && !strings.HasSuffix(text, "\r\r") {
 		lines = slices.Insert(lines, 0, "")
@@ -141,12 +145,13 @@ func apply(src []byte, patch lint.Patch) ([]byte, error) {
 	return edited, nil
 }
 
-// A goal is a verdict for some crawlers on the URLs of some rules.
+// A goal is the result that an edit must have: one verdict, for some crawlers, on all the URLs that
+// some rules match. Those crawlers are called the targets.
 type goal struct {
 	allow   bool
-	rules   [][]*outline.Entry // the entries of each
-	names   []string           // of the crawlers, in order
-	targets map[string]bool    // the same, folded
+	rules   [][]*outline.Entry // the entries of each rule
+	names   []string           // the targets' names, in order
+	targets map[string]bool    // the targets' names, case-folded
 }
 
 func (g *goal) setRules(patterns []string) error {
@@ -155,7 +160,7 @@ func (g *goal) setRules(patterns []string) error {
 	}
 	for _, pattern := range patterns {
 		rule := robots.Rule{Allow: g.allow, Pattern: pattern}
-		switch rule.Pattern = spelling(pattern); {
+		switch rule.Pattern = formatPattern(pattern); {
 		case !urlpath.CanMatch(pattern):
 			return fmt.Errorf("%.200q is no path; a path starts with /, as in /cart/, and has no host", fetch.HideUser(pattern))
 		case strings.ContainsFunc(pattern, unicode.IsControl):
@@ -168,9 +173,9 @@ func (g *goal) setRules(patterns []string) error {
 	return nil
 }
 
-// spelling returns a pattern as it is to be written. Google's parser tells [ from %5B, so the
-// ASCII punctuation that was typed stays as it is.
-func spelling(pattern string) string {
+// formatPattern returns a pattern as it should be written in the file. Google's parser treats [ and
+// %5B as different, so ASCII punctuation that the caller typed is not escaped.
+func formatPattern(pattern string) string {
 	text := robots.Rule{Pattern: pattern}.Canonical()
 	for _, c := range pattern {
 		if strings.ContainsRune("[]{}|^`<>\"", c) {
@@ -180,7 +185,7 @@ func spelling(pattern string) string {
 	return text
 }
 
-// covers reports whether all the URLs of e are the goal's.
+// covers reports whether one of the goal's rules matches every URL that e matches.
 func (g *goal) covers(e *outline.Entry) bool {
 	return slices.ContainsFunc(g.rules, func(entries []*outline.Entry) bool {
 		return slices.ContainsFunc(entries, func(own *outline.Entry) bool { return own.Covers(e) })
@@ -190,7 +195,7 @@ func (g *goal) covers(e *outline.Entry) bool {
 // isMet reports whether policy is known to give the verdict on all of the goal's URLs.
 func (g *goal) isMet(policy *outline.Policy) bool {
 	for _, e := range slices.Concat(g.rules...) {
-		for range policy.Rivals(e) {
+		for range policy.Conflicts(e) {
 			return false
 		}
 	}

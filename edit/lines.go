@@ -1,6 +1,6 @@
 package edit
 
-// From a plan to the splices that carry it out.
+// This file turns a plan into the splices that carry it out.
 
 import (
 	"slices"
@@ -11,6 +11,7 @@ import (
 	"github.com/robots/robots/lint"
 )
 
+// patch returns the splices that edit the existing groups and append the new ones.
 func (p *planner) patch(src []byte) (patch lint.Patch) {
 	for _, group := range p.file.Groups {
 		patch = append(patch, p.splicesIn(group)...)
@@ -20,16 +21,18 @@ func (p *planner) patch(src []byte) (patch lint.Patch) {
 		lines = slices.Concat(lines, []string{""}, p.agentsOf[body], strings.Split(body, "\n"))
 	}
 	if lines != nil {
-		patch = append(patch, appendix(src, lines[1:]...))
+		patch = append(patch, spliceAtEnd(src, lines[1:]...))
 	}
 	return patch
 }
 
+// splicesIn returns the splices that edit one existing group.
 func (p *planner) splicesIn(group *outline.Group) (patch lint.Patch) {
 	added := distinct(p.added[group])
-	hasAgent, keepsRule, lastRule := map[int]bool{}, false, 0 // The keys are runs.
+	hasAgent, keepsRule, lastRule := map[int]bool{}, false, 0 // hasAgent is keyed by a run's first line.
 	for _, d := range group.Lines {
-		if isRule(d) && d.Value == "" && added != nil { // It no longer says what the group does.
+		if isRule(d) && d.Value == "" && added != nil {
+			// An empty rule means "no restrictions", which would mislead next to the new rules.
 			p.removed[d.Line] = true
 		}
 		if isRule(d) {
@@ -37,7 +40,8 @@ func (p *planner) splicesIn(group *outline.Group) (patch lint.Patch) {
 		}
 		hasAgent[d.Run] = hasAgent[d.Run] || isAgent(d) && !p.removed[d.Line]
 	}
-	// Only the last group can be without a rule, and it would take on those of a new one.
+	// A group with no rule would merge with the group after it. That can happen if the edit removes
+	// all its rules, or if it ends the file without a rule and new groups will follow.
 	if added == nil && !keepsRule && (group.HasRule || p.bodies != nil) {
 		added = []string{"Disallow:"}
 		if group.HasRule {
@@ -45,7 +49,8 @@ func (p *planner) splicesIn(group *outline.Group) (patch lint.Patch) {
 		}
 	}
 	for i, d := range group.Lines {
-		// The records of a run that has lost its agents would fall to the run above.
+		// If a run loses all its User-agent lines, its records must go too. Otherwise they would
+		// apply to the run above.
 		isOrphan := !hasAgent[d.Run] && (d.Kind == robots.KindCrawlDelay || d.Kind == robots.KindOther && !outline.IsForWholeFile(d))
 		splice := lint.Splice{Line: d.Line + 1}
 		if p.removed[d.Line] || isOrphan {
@@ -54,9 +59,10 @@ func (p *planner) splicesIn(group *outline.Group) (patch lint.Patch) {
 				splice.Insert = []string{"#" + comment}
 			}
 		}
-		// Blocks with no rule look like groups of their own, so each gets the lines.
-		endsBlock := !group.HasRule && (d.Line == group.End() || p.added[group] != nil && endsRun(group.Lines[i:]))
-		if d.Line == lastRule || endsBlock {
+		// In a group with no rule, each run looks like a group of its own, so each gets the new
+		// lines.
+		isRunEnd := !group.HasRule && (d.Line == group.End() || p.added[group] != nil && endsRun(group.Lines[i:]))
+		if d.Line == lastRule || isRunEnd {
 			splice.Insert = append(splice.Insert, added...)
 		}
 		if splice.Remove > 0 || splice.Insert != nil {
@@ -66,7 +72,7 @@ func (p *planner) splicesIn(group *outline.Group) (patch lint.Patch) {
 	return patch
 }
 
-// endsRun reports whether the first of some lines is the last record of its run, and another run follows.
+// endsRun reports whether lines[0] is the last record of its run, and another run follows.
 func endsRun(lines []robots.Directive) bool {
 	isRecord := func(d robots.Directive) bool {
 		return isAgent(d) || d.Kind == robots.KindCrawlDelay || d.Kind == robots.KindOther

@@ -1,8 +1,9 @@
 package edit
 
-// A group that names only the edit's crawlers is changed where it stands. A crawler that
-// shares a group with others, or borrows one such as that for "*", gets a new group at the
-// end of the file, with a copy of what it obeyed. To block /b for GPTBot:
+// A group that names only targets is edited in place. A target that shares a group with other
+// crawlers, or falls back to a group such as the one for "*", gets a new group at the end of the
+// file. The new group has a copy of the rules that the target obeyed. For example, to block /b for
+// GPTBot:
 //
 //	User-agent: Bingbot           User-agent: Bingbot
 //	User-agent: GPTBot     ->     Disallow: /a
@@ -28,12 +29,14 @@ type planner struct {
 	maySplit bool
 
 	removed  map[int]bool
-	added    map[*outline.Group][]string // for each group that is changed in place
-	isOwn    map[*outline.Group]bool     // It names only targets.
-	bodies   []string                    // of the new groups, in order
-	agentsOf map[string][]string         // the User-agent lines above each of those
+	added    map[*outline.Group][]string // the new lines for each group that is edited in place
+	isOwn    map[*outline.Group]bool     // whether a group names only targets
+	bodies   []string                    // the text of each new group, without its User-agent lines
+	agentsOf map[string][]string         // the User-agent lines for each of the bodies
 }
 
+// plan returns a patch that should meet the goal. If maySplit is false, a target stays in the
+// groups that it shares with other crawlers.
 func plan(file *outline.Outline, src []byte, g *goal, maySplit bool) lint.Patch {
 	p := &planner{
 		goal: g, file: file, maySplit: maySplit,
@@ -48,10 +51,10 @@ func plan(file *outline.Outline, src []byte, g *goal, maySplit bool) lint.Patch 
 		isNamed bool
 		leaves  int
 	}
-	bodyOf := map[class]string{} // Crawlers that are treated alike are planned once.
+	bodyOf := map[class]string{} // Crawlers of the same class need the same edit, so it is planned once.
 	for _, name := range g.names {
 		c, own := file.Lookup(name), file.Named(name)
-		if g.follows(name, file) {
+		if g.fallsBackToTarget(name, file) {
 			continue
 		}
 		key := class{policy: c.Policy, isNamed: own != nil && own.Line > 0}
@@ -82,8 +85,8 @@ func (p *planner) namesOnlyTargets(d robots.Directive) bool {
 	return !slices.ContainsFunc(outline.Names(d.Value), func(name string) bool { return !p.isTarget(name) })
 }
 
-// groupsToLeave returns the groups that c will obey no longer. It stays in all of its
-// groups if it shares one line with another crawler.
+// groupsToLeave returns the groups that c will no longer obey. If c shares a User-agent line with
+// another crawler, it stays in all its groups.
 func (p *planner) groupsToLeave(c *outline.Crawler, isNamed bool) (groups []*outline.Group) {
 	for _, line := range c.Lines {
 		d := p.file.At(line)
@@ -96,28 +99,28 @@ func (p *planner) groupsToLeave(c *outline.Crawler, isNamed bool) (groups []*out
 	return slices.Compact(groups)
 }
 
-// planFor changes c's own groups, and returns the body of a new group if it needs one.
+// planFor plans the edits to c's own groups. If c needs a new group, it returns that group's body.
 func (p *planner) planFor(c *outline.Crawler, leaves []*outline.Group, isNamed bool) (body string) {
 	if p.isMet(c.Policy) {
 		return ""
 	}
 	var kept []robots.Rule
 	var lines []string
-	var home *outline.Group // the last that can take new rules
+	var destination *outline.Group // the last group that can take new rules
 	for _, group := range c.Policy.Groups {
-		isLeft := slices.Contains(leaves, group)
-		isEdited := !isLeft && p.isOwn[group]
-		if isLeft {
+		isLeaving := slices.Contains(leaves, group)
+		isEdited := !isLeaving && p.isOwn[group]
+		if isLeaving {
 			lines = append(lines, recordsIn(group, c)...)
 		} else if isEdited && !wouldLookMerged(group) {
-			home = group
+			destination = group
 		}
 		for _, rule := range p.rulesOf(group) {
 			switch {
 			case rule.isCovered && isEdited && rule.Allow != p.allow:
 				p.removed[rule.Line] = true
-			case rule.isCovered && isLeft: // The new rule says all that is to be said of its URLs.
-			case isLeft:
+			case rule.isCovered && isLeaving: // The new rule replaces this one, so it is not copied.
+			case isLeaving:
 				kept, lines = append(kept, rule.Rule), append(lines, copyOf(rule.Rule))
 			default:
 				kept = append(kept, rule.Rule)
@@ -125,9 +128,9 @@ func (p *planner) planFor(c *outline.Crawler, leaves []*outline.Group, isNamed b
 		}
 	}
 	additions := p.additions(c.Policy.With(kept...))
-	if isNamed && leaves == nil && (home != nil || additions == nil) {
-		if home != nil {
-			p.added[home] = append(p.added[home], additions...)
+	if isNamed && leaves == nil && (destination != nil || additions == nil) {
+		if destination != nil {
+			p.added[destination] = append(p.added[destination], additions...)
 		}
 		return ""
 	}
@@ -173,19 +176,21 @@ func recordsIn(group *outline.Group, c *outline.Crawler) (lines []string) {
 // copyOf returns a rule as it was written, unless Google would read that differently.
 func copyOf(rule robots.Rule) string {
 	if strings.ContainsFunc(rule.Pattern, func(c rune) bool { return c <= ' ' || c > '~' }) {
-		rule.Pattern = spelling(rule.Pattern)
+		rule.Pattern = formatPattern(rule.Pattern)
 	}
 	return rule.String()
 }
 
-// wouldLookMerged reports whether a group has blocks that look like groups of their own, above
-// rules that block nothing. A Disallow there would seem to be for the last block alone.
+// wouldLookMerged reports whether a group has several runs and has rules, none of which blocks
+// anything. Its runs look like separate groups, so a new Disallow would seem to apply only to the
+// last run.
 func wouldLookMerged(group *outline.Group) bool {
 	return group.HasRule && group.Lines[len(group.Lines)-1].Run != group.Line &&
 		!slices.ContainsFunc(group.Entries, func(e *outline.Entry) bool { return !e.Allow })
 }
 
-// addToNewGroup also takes the crawler's lines out of the groups that it leaves.
+// addToNewGroup names a crawler in the new group with this body, and removes its User-agent lines
+// from the groups that it leaves.
 func (p *planner) addToNewGroup(name, body string, c *outline.Crawler, leaves []*outline.Group, isNamed bool) {
 	if p.agentsOf[body] == nil {
 		p.bodies = append(p.bodies, body)
@@ -198,6 +203,7 @@ func (p *planner) addToNewGroup(name, body string, c *outline.Crawler, leaves []
 	}
 }
 
+// distinct removes repeated lines, and keeps the first of each.
 func distinct(lines []string) []string {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(lines, func(line string) bool {

@@ -107,7 +107,10 @@ func TestPromiseOnGeneratedFiles(t *testing.T) {
 	pattern := func() string {
 		return pick(r, "/", "/a", "/a/", "/a/b", "/ab", "/*b", "*/b", "/*.css$", "/a$", "/a*b*c", "/*?c=", "/a?c=/", "/*")
 	}
-	const files = 3000
+	files := 3000
+	if testing.Short() {
+		files = 200
+	}
 	refused := 0
 	for range files {
 		var src []byte

@@ -1,7 +1,8 @@
 package edit
 
-// The proof reads the edited file afresh, and trusts nothing that the planner did. A crawler's
-// verdicts outside the goal's URLs stand if every rule that came or went lies within those URLs.
+// The proof parses the edited file again, and trusts nothing that the planner did. A crawler's
+// verdicts outside the goal's URLs are unchanged if every rule that was added or removed matches
+// only the goal's URLs.
 
 import (
 	"errors"
@@ -14,29 +15,30 @@ import (
 	"github.com/robots/robots/lint"
 )
 
-var errTooIntricate = errors.New("the file is too intricate to prove that the edit changes nothing else")
+var errTooComplex = errors.New("the file is too intricate to prove that the edit changes nothing else")
 
-func (g *goal) prove(before *outline.Outline, edited []byte, work *outline.Budget) error {
-	after := outline.New(edited, work)
+// prove returns an error unless the edited file meets the goal and changes nothing else.
+func (g *goal) prove(before *outline.Outline, edited []byte, budget *outline.Budget) error {
+	after := outline.New(edited, budget)
 	names := slices.Clone(g.names)
 	for c := range crawlers.All() {
 		names = append(names, c.Token)
 	}
 	for _, c := range slices.Concat(before.Crawlers, after.Crawlers) {
-		// "Foo.com" also names Foo, so a line for the one cannot leave the other alone.
+		// "Foo.com" also names Foo, so an edit for Foo.com cannot avoid changing Foo.
 		if !g.isTarget(c.Within) {
 			names = append(names, c.Name)
 		}
 	}
-	type step struct {
+	type transition struct {
 		was, is       *outline.Policy
 		isEdited      bool
 		wasKey, isKey string
 	}
-	proved, meanings := map[step]bool{}, outline.NewMeanings()
+	proved, meanings := map[transition]bool{}, outline.NewMeanings()
 	for _, name := range names {
 		was, is := before.Lookup(name), after.Lookup(name)
-		s := step{was.Policy, is.Policy, g.isTarget(name) || g.isTarget(is.Name) || g.isTarget(is.Within), was.RecordsKey(), is.RecordsKey()}
+		s := transition{was.Policy, is.Policy, g.isTarget(name) || g.isTarget(is.Name) || g.isTarget(is.Within), was.RecordsKey(), is.RecordsKey()}
 		var err error
 		switch {
 		case was.Delay != is.Delay || was.HasDelay != is.HasDelay:
@@ -51,8 +53,8 @@ func (g *goal) prove(before *outline.Outline, edited []byte, work *outline.Budge
 		case s.isEdited && slices.ContainsFunc(slices.Concat(s.was.Without(s.is), s.is.Without(s.was)), func(e *outline.Entry) bool { return !g.covers(e) }):
 			err = fmt.Errorf("the edit would change other verdicts for %s", name)
 		}
-		if work.Exhausted() || before.Partial() || after.Partial() {
-			return errTooIntricate
+		if budget.Exhausted() || before.Partial() || after.Partial() {
+			return errTooComplex
 		} else if err != nil {
 			return err
 		}
@@ -61,7 +63,8 @@ func (g *goal) prove(before *outline.Outline, edited []byte, work *outline.Budge
 	return nil
 }
 
-// recordsOf returns the meanings of a crawler's records, and whether each is its own or a neighbour's.
+// recordsOf returns the meanings of the records that apply to c. The value for a meaning is true if
+// the record belongs to a run that names c.
 func recordsOf(c *outline.Crawler) map[string]bool {
 	isOwn := map[string]bool{}
 	for _, r := range c.Records() {
@@ -70,7 +73,8 @@ func recordsOf(c *outline.Crawler) map[string]bool {
 	return isOwn
 }
 
-// checkLint fails if an edit brings a new kind of error. To close the site is the caller's own wish.
+// checkLint fails if the edited file has a kind of lint error that src does not have. It accepts
+// BlocksEverything, because the caller asked to close the site.
 func checkLint(src, edited []byte) error {
 	var old []lint.Finding
 	for _, f := range lint.Errors(edited) {

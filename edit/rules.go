@@ -1,8 +1,8 @@
 package edit
 
-// The longest rule wins, so a new rule may lose to an older one that it only overlaps. A
-// careful owner then adds a rule for the overlap: beside "Disallow: /theme/", to allow
-// "/*.css$" also takes "Allow: /theme/*.css$". Padding with stars is the last resort.
+// The longest rule wins, so a new rule may lose to an older rule that it overlaps. The usual remedy
+// is another rule for the overlap. For example, if a file has "Disallow: /theme/", then allowing
+// "/*.css$" also takes "Allow: /theme/*.css$". Padding the new rule with stars is the last resort.
 
 import (
 	"slices"
@@ -12,7 +12,7 @@ import (
 	"github.com/robots/robots/internal/outline"
 )
 
-// maxOverlaps is how many rules for overlaps are better than one with padding.
+// maxOverlaps is the most rules to add for overlaps. Beyond that, one padded rule reads better.
 const maxOverlaps = 50
 
 const paddingComment = "# The extra stars match nothing more. They make the rule longer than others, so that it wins."
@@ -24,11 +24,11 @@ func (g *goal) additions(policy *outline.Policy) (lines []string) {
 		isNeeded, needsPadding := false, false
 		var overlaps []string
 		for _, e := range entries {
-			for rival := range policy.Rivals(e) {
-				if isNeeded = true; e.Outranks(rival) {
+			for conflict := range policy.Conflicts(e) {
+				if isNeeded = true; e.Outranks(conflict) {
 					continue
 				}
-				both, ok := outline.Intersection(e, rival)
+				both, ok := outline.Intersection(e, conflict)
 				if needsPadding = needsPadding || !ok || len(overlaps) == maxOverlaps; needsPadding {
 					break
 				}
@@ -44,12 +44,13 @@ func (g *goal) additions(policy *outline.Policy) (lines []string) {
 	return lines
 }
 
-// padded returns the rule of some entries, long enough to beat every opposite rule that it may
-// meet. A pattern for one exact URL has no place for a star, and is returned as it is.
+// padded returns the rule that entries belong to, with enough extra stars to outrank every opposite
+// rule that may overlap it. A pattern for one exact URL cannot take a star without matching more,
+// so it is returned unchanged.
 func padded(entries []*outline.Entry, policy *outline.Policy) robots.Rule {
 	rule, missing := entries[0].Rule, 0
 	for _, other := range policy.Entries() {
-		if other.Allow != rule.Allow && slices.ContainsFunc(entries, other.MayMeet) {
+		if other.Allow != rule.Allow && slices.ContainsFunc(entries, other.MayOverlap) {
 			missing = max(missing, other.Length()-rule.Length())
 		}
 	}

@@ -12,14 +12,16 @@ import (
 	"github.com/robots/robots/internal/outline"
 )
 
-// Who is some crawlers. It stands for all that any of its fields do.
+// Who selects the crawlers that an edit is for. A crawler is selected if any of the fields selects
+// it.
 type Who struct {
 	All      bool              // "*", and every crawler that the file names
 	Purposes crawlers.Purposes // the known crawlers that have one of these
 	Names    []string          // product tokens, or "*" for the crawlers that the file does not name
 }
 
-// ParseWho reads a list with commas, of purposes such as "training", names such as "GPTBot", or "all".
+// ParseWho parses a comma-separated list. Each item is a purpose such as "training", a name such as
+// "GPTBot", or "all".
 func ParseWho(list string) (who Who) {
 	for item := range strings.SplitSeq(list, ",") {
 		item = strings.TrimSpace(item)
@@ -49,7 +51,8 @@ func (g *goal) setTargets(who Who, file *outline.Outline) error {
 		}
 	}
 	for c := range crawlers.All() {
-		// A group for the proposed training token is a preference for every crawler, so none is begun unasked.
+		// A group for the proposed training token states a preference to every crawler, so a
+		// purpose selects that token only if the file already names it.
 		if c.Serves(who.Purposes) && (c.Token != ext.TrainingToken || file.Named(c.Token) != nil) {
 			add(c.Token)
 		}
@@ -68,8 +71,9 @@ func (g *goal) setTargets(who Who, file *outline.Outline) error {
 
 func (g *goal) isTarget(name string) bool { return g.targets[agent.Fold(name)] }
 
-// follows reports whether a target falls back on another, and so needs no lines of its own.
-func (g *goal) follows(name string, file *outline.Outline) bool {
+// fallsBackToTarget reports whether a target falls back to another target's group, and so needs no
+// lines of its own.
+func (g *goal) fallsBackToTarget(name string, file *outline.Outline) bool {
 	for i, next := range outline.Known(name).GroupNames() {
 		if i > 0 && g.isTarget(next) && name != agent.Everyone {
 			return true

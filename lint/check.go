@@ -13,7 +13,7 @@ type check struct {
 	code      Code
 	topic     Topic
 	severity  Severity // for a finding that has none of its own
-	onRequest bool     // Its notes show only on request.
+	onRequest bool     // whether its notes are shown only on request
 
 	mistake, advice string
 	run             func(*pass) []Finding
@@ -21,7 +21,8 @@ type check struct {
 
 var checks []check
 
-// The list is made here since a check refers to it: a comment may name a code to ignore.
+// The list is built in init to avoid an initialisation cycle. One check refers to the list, to
+// validate the codes in ignore comments.
 func init() {
 	checks = slices.Concat(accessChecks, effectChecks, preferenceChecks, groupChecks, nameChecks, pathChecks, keyChecks, valueChecks, garblingChecks, fileChecks)
 }
@@ -30,11 +31,12 @@ func init() {
 // Pass at least [robots.MaxSize]+1 bytes of a longer file, or it cannot tell that
 // the file is too large.
 //
-// It leaves out what a "# robots-lint: ignore CODE" comment names, and the notes
-// that show only on request, unless their codes are among requested.
+// Check omits the findings that a "# robots-lint: ignore CODE" comment names. It also omits the
+// notes that are shown only on request, unless their codes are among requested.
 func Check(src []byte, requested ...Code) []Finding { return newPass(src, nil).report(requested) }
 
-// Errors returns the errors among the findings of [Check], without their fixes. That spares the time to try those out.
+// Errors returns the findings of [Check] whose severity is Error, without their fixes. It is faster
+// than Check, which tests each fix.
 func Errors(src []byte) (errors []Finding) {
 	p := newPass(src, nil)
 	for _, f := range p.shown(p.findAll(), nil) {
@@ -47,25 +49,25 @@ func Errors(src []byte) (errors []Finding) {
 
 // A Response is how a server answered a request for a robots.txt.
 type Response struct {
-	URL         string   // what was asked for
-	Redirects   []string // the URLs that it led to, in order
-	Status      int      // of the last answer; 3xx if the redirects were given up on
+	URL         string   // the URL that was requested
+	Redirects   []string // the URLs that the request was redirected to, in order
+	Status      int      // the last response's status; 3xx if the client stopped following redirects
 	ContentType string
 	Body        []byte
 }
 
-// Check returns the mistakes in how the file is served, which have line 0, and
-// then those in the file if crawlers would read it, as [Check] gives them.
+// Check returns the mistakes in how the file is served, which have line 0. If crawlers would read
+// the body, the findings of the function [Check] follow.
 func (r Response) Check(requested ...Code) []Finding { return newPass(r.Body, &r).report(requested) }
 
-// findAll runs the checks, and returns every finding with its fix untried.
+// findAll runs the checks and returns every finding. The fixes are not yet tested.
 func (p *pass) findAll() (findings []Finding) {
 	for _, c := range checks {
 		if !p.isText && c.topic != AboutFile {
 			continue
 		}
 		for _, f := range c.run(p) {
-			// What a garbled line does is an accident, so it gets no finding on that.
+			// A garbled line's effect is an accident, so report only that the line is garbled.
 			if fault := p.faults[f.Line]; fault == c.code || c.topic == AboutFile || fault != Template && fault != JoinedLines {
 				f.Code, f.Severity = c.code, cmp.Or(f.Severity, c.severity)
 				findings = append(findings, f)
@@ -96,7 +98,8 @@ func (p *pass) shown(all []Finding, requested []Code) (shown []Finding) {
 	return shown
 }
 
-// eachLine makes a check's function of one that looks at a readable line. A Finding with no message is none.
+// eachLine returns a run function that calls find for each readable line. If the line is fine, find
+// returns a Finding with no message.
 func eachLine(find func(*pass, robots.Directive) Finding) func(*pass) []Finding {
 	return func(p *pass) (findings []Finding) {
 		for _, d := range p.readable {
@@ -108,10 +111,10 @@ func eachLine(find func(*pass, robots.Directive) Finding) func(*pass) []Finding 
 	}
 }
 
-// eachFault makes a check's function of one that describes a line which has the fault code.
+// eachFault returns a run function that calls describe for each line whose fault is code.
 func eachFault(code Code, describe func(*pass, robots.Directive) Finding) func(*pass) []Finding {
 	return func(p *pass) (findings []Finding) {
-		for _, line := range p.faulty[code] {
+		for _, line := range p.linesByFault[code] {
 			findings = append(findings, describe(p, p.At(line)))
 		}
 		return findings

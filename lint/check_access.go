@@ -1,7 +1,7 @@
 package lint
 
-// What search engines can reach. Each such check finds the blocks for one engine
-// at a time, and reports a rule once for all the engines that it blocks.
+// These checks are about what search engines can reach. Most of them find the blocked URLs for one
+// engine at a time, and report a rule once for all the engines that it blocks.
 
 import (
 	"cmp"
@@ -41,8 +41,8 @@ var accessChecks = []check{
 	},
 }
 
-// enginesAndEveryone are the crawlers that a site seldom means to shut out. Many shut
-// out regional engines on purpose.
+// enginesAndEveryone are the crawlers that a site seldom means to shut out. Regional search engines
+// are not listed, because many sites block them on purpose.
 var enginesAndEveryone = []string{"Googlebot", "Bingbot", agent.Everyone}
 
 // An audience is some of enginesAndEveryone, in order.
@@ -56,36 +56,37 @@ func (a audience) String() string {
 			names[last] = "every other crawler that the file does not name"
 		}
 	}
-	return inWords(names)
+	return joinNames(names)
 }
 
-// A block is a URL that a rule disallows, and the line on which to report it.
-type block struct {
+// A blockedURL is a URL that a rule disallows, and the line on which to report it.
+type blockedURL struct {
 	line int
 	url  string
 	rule robots.Rule
 }
 
-// blockOf reports whether policy disallows url.
-func blockOf(policy *outline.Policy, url string) (block, bool) {
+// findBlockingRule returns the rule that decides url, and reports whether policy disallows url.
+func findBlockingRule(policy *outline.Policy, url string) (blockedURL, bool) {
 	decision, ok := policy.Judge(url)
-	return block{decision.Rule.Line, url, decision.Rule}, ok && !decision.Allowed
+	return blockedURL{decision.Rule.Line, url, decision.Rule}, ok && !decision.Allowed
 }
 
-// eachBlock calls find for some crawlers. It then describes each line that was found, with all whom it concerns.
-func (p *pass) eachBlock(names []string, find func(*outline.Policy) []block, describe func(block, audience) Finding) (findings []Finding) {
-	var blocks []block
+// reportBlocked calls find with the policy of each named crawler. It then calls describe once for
+// each line that was found, with all the crawlers that the line affects.
+func (p *pass) reportBlocked(names []string, find func(*outline.Policy) []blockedURL, describe func(blockedURL, audience) Finding) (findings []Finding) {
+	var found []blockedURL
 	audiences := map[int]audience{}
 	for _, name := range names {
 		for _, b := range find(p.Lookup(name).Policy) {
 			if audiences[b.line] == nil {
-				blocks = append(blocks, b)
+				found = append(found, b)
 			}
 			audiences[b.line] = slices.Compact(append(audiences[b.line], name))
 		}
 	}
-	for _, b := range blocks {
-		findings = append(findings, describe(b, audiences[b.line]).shownBy(audiences[b.line][0], b.url, false))
+	for _, b := range found {
+		findings = append(findings, describe(b, audiences[b.line]).withExample(audiences[b.line][0], b.url, false))
 	}
 	return findings
 }
@@ -94,14 +95,14 @@ func (p *pass) eachBlock(names []string, find func(*outline.Policy) []block, des
 const homePage, otherPage, pageInFolder = "/", "/page", "/folder/page"
 
 func findShutOut(p *pass) []Finding {
-	return p.eachBlock(enginesAndEveryone, closedSite, func(b block, who audience) Finding {
+	return p.reportBlocked(enginesAndEveryone, closedSite, func(b blockedURL, who audience) Finding {
 		severity, extent := Warning, "the site"
 		switch policy := p.Lookup(who[0]).Policy; {
 		case b.url == pageInFolder:
 			extent = "every folder of the site"
 		case b.url == otherPage:
 			extent += ", but for its home page"
-		case len(policy.Openings(policy.Blanket())) > 0:
+		case len(policy.AllowsOutranking(policy.DefaultRule())) > 0:
 			extent += ", but for what Allow rules open"
 		}
 		if b.url == homePage && who[0] != agent.Everyone {
@@ -112,27 +113,30 @@ func findShutOut(p *pass) []Finding {
 	})
 }
 
-func closedSite(policy *outline.Policy) []block {
+// closedSite returns an example URL if policy closes the whole site, everything but the home page,
+// or every folder.
+func closedSite(policy *outline.Policy) []blockedURL {
 	url := pageInFolder
 	if policy.IsShutOut() {
 		url = homePage
 	} else if policy.HasOnlyHomePage() {
 		url = otherPage
 	}
-	b, blocked := blockOf(policy, url)
+	b, blocked := findBlockingRule(policy, url)
 	if url != pageInFolder {
-		b.line = policy.Blanket().Line
+		b.line = policy.DefaultRule().Line
 	} else if blocked {
 		blocked = policy.IsLetIn() && isWholeSite(b.rule.Pattern) && !policy.OpensPages(outline.EntriesOf(b.rule)[0])
 	}
 	if !blocked {
 		return nil
 	}
-	return []block{b}
+	return []blockedURL{b}
 }
 
-// sharedGroupHint points to the User-agent line that brings a crawler under the rule on
-// a line, if the rule stands under another name. That line may be the real mistake.
+// sharedGroupHint returns a clause that cites the User-agent line which puts a crawler in the group
+// of the rule on line. That User-agent line may be the real mistake. The result is "" unless
+// another User-agent line comes between it and the rule.
 func (p *pass) sharedGroupHint(line int, name string) string {
 	group, own := p.GroupOf(p.At(line)).Lines, p.Lookup(name)
 	d, _, ok := firstName(group, func(name string) bool { return ascii.EqualFold(name, own.Name) })
@@ -142,8 +146,8 @@ func (p *pass) sharedGroupHint(line int, name string) string {
 	return fmt.Sprintf(", as line %d puts %s in its group", d.Line, own.Name)
 }
 
-// assets are common places for CSS and scripts. A rule that blocks one counts
-// only if it has the clue, since Disallow: /s was not written for /static/.
+// assets are common URLs for CSS and scripts. A rule that blocks one is reported only if its
+// pattern contains the clue, since "Disallow: /s" was not written for /static/.
 var assets = []struct{ url, clue string }{
 	{"/style.css", ".css"},
 	{"/app.js", ".js"},
@@ -171,41 +175,41 @@ var assets = []struct{ url, clue string }{
 var stylesheet = regexp.MustCompile(`(?i)\.css[$*?]*$`)
 
 func findBlockedAssets(p *pass) []Finding {
-	return p.eachBlock(enginesAndEveryone, blockedAssets, func(b block, who audience) Finding {
+	return p.reportBlocked(enginesAndEveryone, blockedAssets, func(b blockedURL, who audience) Finding {
 		return findingAt(p.At(b.line), "the rule keeps %v from CSS or scripts, which search engines need to render pages", who)
 	})
 }
 
-func blockedAssets(policy *outline.Policy) (blocks []block) {
+func blockedAssets(policy *outline.Policy) (found []blockedURL) {
 	if policy.IsShutOut() {
 		return nil
 	}
 	for _, asset := range assets {
-		if b, blocked := blockOf(policy, asset.url); blocked && strings.Contains(b.rule.Pattern, asset.clue) {
-			blocks = append(blocks, b)
+		if b, blocked := findBlockingRule(policy, asset.url); blocked && strings.Contains(b.rule.Pattern, asset.clue) {
+			found = append(found, b)
 		}
 	}
 	isOther := func(e *outline.Entry) bool {
 		return ascii.IndexFold(e.Pattern, ".css") < 0 || !stylesheet.MatchString(e.Pattern)
 	}
 	for url, line := range policy.Blocks(slices.DeleteFunc(slices.Clone(policy.Entries()), isOther)) {
-		blocks = append(blocks, block{line: line, url: url})
+		found = append(found, blockedURL{line: line, url: url})
 	}
-	return blocks
+	return found
 }
 
-// blockedNeeds returns the styles, scripts and sitemaps that a search engine's policy blocks.
-func (p *pass) blockedNeeds(policy *outline.Policy) []block {
+// blockedResources returns the styles, scripts and sitemaps that a search engine's policy blocks.
+func (p *pass) blockedResources(policy *outline.Policy) []blockedURL {
 	return append(blockedAssets(policy), p.blockedSitemaps(policy)...)
 }
 
 func findBlockedSitemaps(p *pass) []Finding {
-	return p.eachBlock(enginesAndEveryone[:2], p.blockedSitemaps, func(b block, who audience) Finding {
+	return p.reportBlocked(enginesAndEveryone[:2], p.blockedSitemaps, func(b blockedURL, who audience) Finding {
 		f := findingAt(p.At(b.line), "the rule on line %d keeps %v from this sitemap", b.rule.Line, who)
 		// Each engine may have a rule of its own to beat.
 		allow := robots.Rule{Allow: true, Pattern: urlpath.Format(urlpath.AppendPattern(nil, strings.ReplaceAll(b.url, "*", "%2A")+"$"))}
 		for _, name := range who {
-			own, _ := blockOf(p.Lookup(name).Policy, b.url)
+			own, _ := findBlockingRule(p.Lookup(name).Policy, b.url)
 			if own.line == 0 || allow.Length() < own.rule.Length() {
 				return f.withoutFix("the Disallow is longer than an Allow for the sitemap, and so would still win")
 			}
@@ -217,25 +221,25 @@ func findBlockedSitemaps(p *pass) []Finding {
 	})
 }
 
-func (p *pass) blockedSitemaps(policy *outline.Policy) (blocks []block) {
+func (p *pass) blockedSitemaps(policy *outline.Policy) (found []blockedURL) {
 	if policy.IsShutOut() {
 		return nil
 	}
 	for _, d := range p.ownSitemaps() {
 		parts := urlpath.Split(d.Value)
-		if b, blocked := blockOf(policy, parts.Path+parts.Mark+parts.Query); blocked {
+		if b, blocked := findBlockingRule(policy, parts.Path+parts.Mark+parts.Query); blocked {
 			b.line = d.Line
-			blocks = append(blocks, b)
+			found = append(found, b)
 		}
 	}
-	return blocks
+	return found
 }
 
 // fileHost matches the hosts on which sites keep files, apart from their pages.
 var fileHost = regexp.MustCompile(`(?:^|[.-])(?:cdn\d*|g?static|assets|s3|storage|blob|cloudfront)[.-]`)
 
-// ownSitemaps returns the Sitemap lines whose URLs this file governs. A file does
-// not say where it is served, so the host that it lists most often stands in.
+// ownSitemaps returns the Sitemap lines whose URLs this file governs. If the file's host is not
+// known, it assumes the host that the Sitemap lines list most often.
 func (p *pass) ownSitemaps() []robots.Directive {
 	byHost, own := map[string][]robots.Directive{}, ""
 	for _, d := range p.Lines {
@@ -250,8 +254,8 @@ func (p *pass) ownSitemaps() []robots.Directive {
 	return byHost[cmp.Or(p.host, own)]
 }
 
-// findReopened finds the groups that owners add to welcome a crawler or to slow it
-// down, and that also let it into all that they had closed.
+// findReopened finds the groups that owners add to allow a crawler or to slow it down, and that
+// also let it fetch everything that "*" closes.
 func findReopened(p *pass) (findings []Finding) {
 	everyone := p.Everyone().Policy
 	if !everyone.IsLetIn() {
@@ -261,7 +265,7 @@ func findReopened(p *pass) (findings []Finding) {
 	for i, own := range named {
 		sharesPolicy := func(other *outline.Crawler) bool { return other.Policy == own.Policy }
 		isPartial := hasDisallow(own.Policy.Groups...)
-		if slices.ContainsFunc(named[:i], sharesPolicy) || !own.Policy.Compile() || p.isUnaddressed(own) ||
+		if slices.ContainsFunc(named[:i], sharesPolicy) || !own.Policy.Compile() || p.isInEmptyGroup(own) ||
 			isPartial && !(slices.ContainsFunc(engines, sharesPolicy) && repeatsSome(own.Policy, everyone)) {
 			continue
 		}
@@ -275,37 +279,39 @@ func findReopened(p *pass) (findings []Finding) {
 				names = append(names, other.Name)
 			}
 		}
-		f := findingAt(p.At(own.Line), "the group has no Disallow and inherits none from *, so %s may fetch all that is closed to others, as on line %d", inWords(names), line)
+		f := findingAt(p.At(own.Line), "the group has no Disallow and inherits none from *, so %s may fetch all that is closed to others, as on line %d", joinNames(names), line)
 		switch {
 		case isPartial:
-			f = findingAt(p.At(own.Line), "the group repeats only some of the rules for *, so %s may fetch what line %d closes to others", inWords(names), line).as(Note)
-		case isWelcome(own.Policy.Groups...):
-			f = f.withoutFix(whyWelcome)
+			f = findingAt(p.At(own.Line), "the group repeats only some of the rules for *, so %s may fetch what line %d closes to others", joinNames(names), line).as(Note)
+		case isExplicitlyOpen(own.Policy.Groups...):
+			f = f.withoutFix(whyExplicitlyOpen)
 		default:
 			f.Patch = p.repeatRulesFor(names, p.GroupOf(p.At(own.Line)))
 		}
-		findings = append(findings, f.shownBy(own.Name, url, true))
+		findings = append(findings, f.withExample(own.Name, url, true))
 	}
 	return findings
 }
 
-// repeatsSome reports whether own has a Disallow that everyone has too.
+// repeatsSome reports whether the policies own and everyone have a Disallow in common.
 func repeatsSome(own, everyone *outline.Policy) bool {
 	return slices.ContainsFunc(own.Entries(), func(e *outline.Entry) bool { return !e.Allow && everyone.Strongest(e).Repeats(e) })
 }
 
-// reopenedURL returns a URL that everyone else may not fetch, and that own allows though no rule singles it out.
+// reopenedURL returns a URL that the policy everyone blocks, and that own allows only by default.
+// It also returns the line that blocks the URL.
 func reopenedURL(everyone, own *outline.Policy) (url string, line int, ok bool) {
 	for url, line := range everyone.Blocks(everyone.Entries()) {
-		if decision, _ := own.Judge(url); decision.Allowed && decision.Rule.Line == own.Blanket().Line {
+		if decision, _ := own.Judge(url); decision.Allowed && decision.Rule.Line == own.DefaultRule().Line {
 			return url, line, true
 		}
 	}
 	return "", 0, false
 }
 
-// repeatRulesFor gives some agents of a group the rules for "*". If others share the
-// group, they are left as they are: the rules go into a new group, above it.
+// repeatRulesFor returns a patch that gives some agents of a group the rules for "*". If other
+// agents share the group, the rules go into a new group above it, so that those agents are not
+// affected.
 func (p *pass) repeatRulesFor(names []string, group *outline.Group) Patch {
 	rules, ok := p.everyonesRules(0)
 	if !ok {
@@ -319,8 +325,8 @@ func (p *pass) repeatRulesFor(names []string, group *outline.Group) Patch {
 	}
 	var agents []string
 	for _, name := range names {
-		agents = append(agents, record(robots.KindUserAgent.String(), name, ""))
+		agents = append(agents, formatRecord(robots.KindUserAgent.String(), name, ""))
 	}
-	// The first line is replaced by itself, as a byte-order mark may stand before it.
+	// Replace the first line with itself, because a byte-order mark may come before it.
 	return Patch{{group.Line, 1, slices.Concat(agents, rules, []string{"", group.Lines[0].Text})}}
 }

@@ -138,6 +138,9 @@ func TestMessagesSayWhatIsAtStake(t *testing.T) {
 }
 
 func TestUntriedFixesAreWithheld(t *testing.T) {
+	if testing.Short() {
+		t.Skip("tries fixes until it reaches the limit")
+	}
 	got := Check([]byte(strings.Repeat("User-agent: \"a\"\n", 1000) + "Disallow: /"))
 	if got[0].Patch == nil || got[999].Patch != nil || got[999].Withheld == "" {
 		t.Errorf("got %+v and %+v, want a fix for the first alone", got[0], got[999])

@@ -1,6 +1,6 @@
 package lint
 
-// Rules and delays that do not have the effect that they seem to.
+// These checks find rules and delays that do not have the effect that they seem to have.
 
 import (
 	"slices"
@@ -20,7 +20,7 @@ var effectChecks = []check{
 		advice:  "The longer rule wins, so add `*` to the Disallow: `Disallow: /*` beats `Allow: /`. If it ends in `$`, narrow the Allow instead. If the pages are meant to be open, empty the Disallow's value.",
 	},
 	{
-		code: NoEffect, topic: AboutAccess, severity: Note, onRequest: true, run: findIdleRules,
+		code: NoEffect, topic: AboutAccess, severity: Note, onRequest: true, run: findNoEffect,
 		mistake: "Another rule already says the same, so this one changes nothing for any crawler. That is harmless, and is shown only on request. An Allow that a Disallow always beats is a warning, since its pages stay closed.",
 		advice:  "Remove a repeat. If it is its group's only rule, leave an empty `Disallow:`, or the group merges with the next. To make an Allow win, add `*` to it until it is as long as the Disallow, unless it ends in `$`.",
 	},
@@ -31,23 +31,26 @@ var effectChecks = []check{
 	},
 }
 
-// A defeat is a rule that decides nothing for any crawler, and one that outranks it for one of them.
-type defeat struct {
+// A shadowedRule is a rule that never decides a verdict for any crawler. As evidence, it holds one
+// crawler and the rule that outranks it for that crawler.
+type shadowedRule struct {
 	rule, by *outline.Entry
 	crawler  *outline.Crawler
-	isLast   bool // It is the first of a group in which every rule is defeated.
+	// keepsGroup marks the one rule that must be emptied rather than removed, in a group whose
+	// rules are all shadowed.
+	keepsGroup bool
 }
 
-// defeats returns them in file order.
-func (p *pass) defeats() (defeats []defeat) {
-	decides, found := map[int]bool{}, map[int]defeat{} // The keys are the rules' lines.
+// findShadowedRules returns the file's shadowed rules in file order.
+func (p *pass) findShadowedRules() (shadowed []shadowedRule) {
+	decides, found := map[int]bool{}, map[int]shadowedRule{} // The keys are the rules' lines.
 	done := map[*outline.Policy]bool{}
 	for _, crawler := range p.Crawlers {
 		if done[crawler.Policy] {
 			continue
 		}
 		if done[crawler.Policy] = true; !crawler.Policy.Compile() {
-			return nil // The rest of the crawlers may need any rule.
+			return nil // The budget ran out, and a remaining crawler may need any of the rules.
 		}
 		for _, e := range crawler.Policy.Entries() {
 			if decides[e.Line] {
@@ -56,7 +59,7 @@ func (p *pass) defeats() (defeats []defeat) {
 			if by := crawler.Policy.Strongest(e); by.Line == e.Line {
 				decides[e.Line] = true
 			} else if _, ok := found[e.Line]; !ok {
-				found[e.Line] = defeat{rule: e, by: by, crawler: crawler}
+				found[e.Line] = shadowedRule{rule: e, by: by, crawler: crawler}
 			}
 		}
 	}
@@ -66,17 +69,17 @@ func (p *pass) defeats() (defeats []defeat) {
 		for _, e := range g.Entries {
 			if d := found[e.Line]; d.rule == e && !decides[e.Line] {
 				if d.by.Allow == e.Allow {
-					d.isLast, keepOne = keepOne, false
+					d.keepsGroup, keepOne = keepOne, false
 				}
-				defeats = append(defeats, d)
+				shadowed = append(shadowed, d)
 			}
 		}
 	}
-	return defeats
+	return shadowed
 }
 
-// describe is for a rule that one with the opposite verdict always beats.
-func (d defeat) describe(p *pass, effect string) Finding {
+// describe returns the finding for a rule that always loses to a rule with the opposite verdict.
+func (d shadowedRule) describe(p *pass, effect string) Finding {
 	why := "is longer"
 	if d.by.Ties(d.rule) {
 		why = "is as long, and Allow wins a tie"
@@ -84,13 +87,13 @@ func (d defeat) describe(p *pass, effect string) Finding {
 	f := findingAt(p.At(d.rule.Line), "%s: the %v on line %d matches all of it and %s", effect, p.At(d.by.Line).Kind, d.by.Line, why)
 	url := d.rule.Example()
 	if decision, ok := d.crawler.Policy.Judge(url); ok && decision.Allowed != d.rule.Allow {
-		return f.shownBy(d.crawler.Name, url, decision.Allowed)
+		return f.withExample(d.crawler.Name, url, decision.Allowed)
 	}
 	return f
 }
 
 func findOverridden(p *pass) (findings []Finding) {
-	for _, d := range p.idle {
+	for _, d := range p.shadowed {
 		switch {
 		case d.rule.Allow || !d.by.Allow:
 		case d.rule.MatchesAll():
@@ -102,8 +105,8 @@ func findOverridden(p *pass) (findings []Finding) {
 	return findings
 }
 
-func findIdleRules(p *pass) (findings []Finding) {
-	for _, d := range p.idle {
+func findNoEffect(p *pass) (findings []Finding) {
+	for _, d := range p.shadowed {
 		format := "the rule never decides: the one on line %d matches all that it does"
 		if d.by.Repeats(d.rule) {
 			format = "the rule never decides: line %d says the same"
@@ -111,8 +114,10 @@ func findIdleRules(p *pass) (findings []Finding) {
 		switch {
 		case d.rule.Allow && !d.by.Allow:
 			findings = append(findings, d.describe(p, "the rule opens nothing").as(Warning))
-		case d.rule.Allow != d.by.Allow || !p.isSound(p.At(d.by.Line)): // The owner will mend a broken rule, or other crawlers skip it.
-		case d.isLast: // A group that lost its last rule would merge with the next.
+		case d.rule.Allow != d.by.Allow || !p.isWellFormed(p.At(d.by.Line)):
+			// The rule is not redundant if the stronger rule is broken, since the owner may change
+			// that one and some crawlers skip it.
+		case d.keepsGroup:
 			findings = append(findings, findingAt(p.At(d.rule.Line), format, d.by.Line).fixedBy(emptyRule))
 		default:
 			findings = append(findings, findingAt(p.At(d.rule.Line), format, d.by.Line).patchedBy(removal(d.rule.Line)))
@@ -121,14 +126,15 @@ func findIdleRules(p *pass) (findings []Finding) {
 	return findings
 }
 
-// isSound reports whether every crawler reads a rule as it looks.
-func (p *pass) isSound(d robots.Directive) bool {
+// isWellFormed reports whether every crawler reads a rule as it appears.
+func (p *pass) isWellFormed(d robots.Directive) bool {
 	return p.faults[d.Line] == "" && !d.NoColon && ascii.EqualFold(d.Key, d.Kind.String()) && !hasFragment(d)
 }
 
 const longDelay = 10 * time.Minute
 
-// ignoresDelay holds the folded names that only crawlers which ignore Crawl-delay go by.
+// ignoresDelay reports, for a case-folded name, whether every well-known crawler that answers to it
+// ignores Crawl-delay.
 var ignoresDelay = func() map[string]bool {
 	names := map[string]bool{}
 	for known := range crawlers.All() {
@@ -140,7 +146,8 @@ var ignoresDelay = func() map[string]bool {
 	return names
 }()
 
-// findLongDelays also notes the first delay of each run that names a crawler which ignores it.
+// findLongDelays reports the delays over longDelay. It also notes the first delay of each run that
+// names a crawler which ignores delays.
 func findLongDelays(p *pass) (findings []Finding) {
 	var ignoring []string
 	for _, d := range p.Lines {
@@ -161,7 +168,7 @@ func findLongDelays(p *pass) (findings []Finding) {
 			findings = append(findings, findingAt(d, effect+"at most %d of the site's pages a day", 24*time.Hour/delay))
 		}
 		if delay > 0 && ignoring != nil {
-			findings, ignoring = append(findings, findingAt(d, "Crawl-delay has no effect on %s", inWords(ignoring)).as(Note)), nil
+			findings, ignoring = append(findings, findingAt(d, "Crawl-delay has no effect on %s", joinNames(ignoring)).as(Note)), nil
 		}
 	}
 	return findings

@@ -1,6 +1,6 @@
 package lint
 
-// Faults of the file as a whole, and of how it is served.
+// These checks are about the file as a whole, and about how it is served.
 
 import (
 	"bytes"
@@ -60,7 +60,7 @@ var fileChecks = []check{
 
 var htmlTag = regexp.MustCompile(`(?i)^\s*<(!doctype|\?xml|\?php|/?(html|head|body|meta|title|link|script|style|div|span|pre|center|h1|p|br)([\s/>]|$))`)
 
-// lineEndTag is how a record ends in a file that was written as a web page.
+// lineEndTag matches the tag that ends a record in a file that was written as a web page.
 var lineEndTag = regexp.MustCompile(`(?i)<(br\s*/?|/p|/div|/pre)>$`)
 
 func isMarkup(d robots.Directive) bool {
@@ -110,7 +110,7 @@ func findWrongEncoding(p *pass) (findings []Finding) {
 	case p.isBinary():
 		findings = append(findings, findingAt(firstLine, "the file is compressed, binary, or UTF-16 with no byte-order mark: crawlers find no rules in it; save it as UTF-8 text"))
 	}
-	for _, line := range p.faulty[NotUTF8] {
+	for _, line := range p.linesByFault[NotUTF8] {
 		f := findingAt(p.At(line), "the line is not UTF-8, so crawlers do not read it as it looks; save the file as UTF-8")
 		if !isStandard(p.At(line)) {
 			f.Severity = Warning
@@ -140,13 +140,14 @@ func findTooLarge(p *pass) []Finding {
 
 // findIncomplete is the last check, so it sees what all the others have spent.
 func findIncomplete(p *pass) []Finding {
-	if !p.work.Exhausted() && !p.Partial() {
+	if !p.budget.Exhausted() && !p.Partial() {
 		return nil
 	}
 	return []Finding{findingAt(firstLine, "the file is too intricate to check in full, so some findings or their examples may be missing")}
 }
 
-// inResponse makes a check's function of one that looks at how the file is served.
+// inResponse returns a run function that calls find if the file was fetched. If the response is
+// fine, find returns a Finding with no message.
 func inResponse(find func(*pass, *Response) Finding) func(*pass) []Finding {
 	return func(p *pass) []Finding {
 		if p.response == nil {
@@ -157,11 +158,11 @@ func inResponse(find func(*pass, *Response) Finding) func(*pass) []Finding {
 }
 
 func wrongLocation(_ *pass, r *Response) Finding {
-	home, err := robots.Locate(r.URL)
+	robotsURL, err := robots.Locate(r.URL)
 	if u, parseErr := url.Parse(r.URL); err != nil || parseErr == nil && u.Path == "/robots.txt" && u.RawQuery == "" {
 		return Finding{}
 	}
-	return findingAt(noLine, "no crawler looks for rules here; they read only %s", home)
+	return findingAt(noLine, "no crawler looks for rules here; they read only %s", robotsURL)
 }
 
 func badStatus(_ *pass, r *Response) Finding {

@@ -1,6 +1,7 @@
 package lint
 
-// Lines that a script or an editor has garbled, so that they cannot be read any further.
+// These checks find lines that a script or an editor has garbled so badly that other checks cannot
+// read them.
 
 import (
 	"cmp"
@@ -31,7 +32,7 @@ var garblingChecks = []check{
 	},
 }
 
-// garblingOf returns what keeps d from being read, or "".
+// garblingOf returns the code for the way in which d is garbled, or "" if it is not.
 func garblingOf(d robots.Directive) Code {
 	content, _ := cutComment(d.Text)
 	visible, _, hasInvisible := dropInvisible(content)
@@ -56,7 +57,8 @@ var (
 	placeholder = regexp.MustCompile(`\{\{.*?\w.*?\}\}|\{%\s.*?%\}|<%.*?%>|<\?(?:php|=).*?\?>|\$\{\w[^}]*\}`)
 	// Web frameworks write a variable segment as /:id or /[id].
 	routeParameter = regexp.MustCompile(`/(:[A-Za-z]\w+|\[\[?(?:\.\.\.)?[A-Za-z]\w+\]\]?)(?:[/*$?]|$)`)
-	// Others write /users/{id}. With only * before it, the rule is for links in which it was left.
+	// Other frameworks write /users/{id}. A rule such as /*/{id} is not matched, because it is
+	// meant to block links in which the placeholder was left.
 	bracedParameter = regexp.MustCompile(`\w/(\{[A-Za-z]\w+\})(?:[/*$?]|$)`)
 	unsetHost       = regexp.MustCompile(`(?i)^(?:https?://)?(undefined|null|\$\w+|%\w+%|\{\w+\}|(?:www\.)?your[-_]?(?:domain|site|website|shop|store)(?:[-_]?(?:name|url|here))?(?:\.\w+)*)(?:[/:]|$)`)
 )
@@ -103,11 +105,12 @@ func firstGroup(pattern *regexp.Regexp, text string) string {
 	return ""
 }
 
-// escapedLineEnd finds a backslash and n where a line could end, which leaves \news alone.
+// escapedLineEnd matches a literal \n where a line could end. It does not match the start of \news.
 var escapedLineEnd = regexp.MustCompile(`(?i)((?:\\r|\\n|[ \t])*\\n[ \t]*)(?:[a-z][\w-]*[ \t]*:|#|["']?$)`)
 
-// withoutEscapedLineEnds returns the lines that d has with a literal \n between them, or "".
-// If the file starts with a comment, that may hide all of it.
+// withoutEscapedLineEnds returns d's text with real line ends instead of each literal \n that
+// separates records, or "" if there is none. It looks in comments too, because a file that starts
+// with a comment may be one long comment line.
 func withoutEscapedLineEnds(d robots.Directive) string {
 	if !strings.Contains(d.Text, `\n`) {
 		return ""
@@ -132,8 +135,8 @@ func withoutEscapedLineEnds(d robots.Directive) string {
 var (
 	anyStandardKey = "(?:" + strings.Join(standardKeys, "|") + "):"
 	keyAtLineStart = regexp.MustCompile(`(?i)\n` + anyStandardKey)
-	// laterKey finds a key inside a value. It asks for a blank before it or a
-	// value's typical start after it, since /wiki/Sitemap:Help and /wiki/Sitemap:* are paths.
+	// laterKey matches a key inside a value. It requires a space before the key or the typical
+	// start of a value after it, since /wiki/Sitemap:Help and /wiki/Sitemap:* are paths.
 	laterKey = regexp.MustCompile(`(?i)\s` + anyStandardKey + `|` + anyStandardKey + `(?:[\s/]|https?:)|(?:User-agent|Disallow|Allow):\*`)
 )
 
@@ -161,8 +164,8 @@ func splitJoined(d robots.Directive) string {
 	return strings.Join(lines, "\n")
 }
 
-// dropInvisible returns text with plain spaces for odd ones and without other
-// invisible characters, and the first of either.
+// dropInvisible replaces unusual spaces in text with plain ones, and removes other invisible
+// characters. It also returns the first character that it replaced or removed.
 func dropInvisible(text string) (visible string, first rune, found bool) {
 	var previous rune
 	visible = strings.Map(func(r rune) rune {

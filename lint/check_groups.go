@@ -1,6 +1,6 @@
 package lint
 
-// Faults in how lines fall into groups.
+// These checks are about how lines are divided into groups.
 
 import (
 	"cmp"
@@ -36,7 +36,8 @@ var groupChecks = []check{
 	},
 }
 
-// blocksOf returns the stretches of User-agent lines in a group that other records part.
+// blocksOf splits a group's User-agent lines into blocks. A block is a sequence of User-agent lines
+// that looks to a reader like the start of a group, usually because another record comes before it.
 func blocksOf(group []robots.Directive) (blocks [][]robots.Directive) {
 	if startsWithBareEveryone(group) {
 		blocks, group = append(blocks, group[:1]), group[1:]
@@ -56,8 +57,8 @@ func blocksOf(group []robots.Directive) (blocks [][]robots.Directive) {
 	return blocks
 }
 
-// startsWithBareEveryone reports whether only a blank line parts "User-agent: *" from
-// another crawler's ban. In other lists, blank lines are there for ease of reading.
+// startsWithBareEveryone reports whether only a blank line separates "User-agent: *" from another
+// crawler's ban. In other lists of agents, blank lines are there for ease of reading.
 func startsWithBareEveryone(group []robots.Directive) bool {
 	rule := slices.IndexFunc(group, isRule)
 	if rule < 0 || group[0].Value != agent.Everyone || group[rule].Kind != robots.KindDisallow || !isWholeSite(group[rule].Value) {
@@ -68,7 +69,8 @@ func startsWithBareEveryone(group []robots.Directive) bool {
 	return next > 0 && group[next].Line > group[0].Line+next && !isDoubleSpaced
 }
 
-// findMergedGroups reports the blocks of a group that look closed but take on the last one's rules.
+// findMergedGroups reports the blocks that look like separate groups, but share the rules of their
+// group's last block.
 func findMergedGroups(p *pass) (findings []Finding) {
 	for _, g := range p.Groups {
 		if blocks := blocksOf(g.Lines); len(blocks) > 1 && len(g.Entries) > 0 {
@@ -98,19 +100,19 @@ func (p *pass) mergedGroup(g *outline.Group, blocks [][]robots.Directive) Findin
 		subject = fmt.Sprintf("this block is one of %d with no rule, which take", len(blocks)-1)
 	}
 	f := findingAt(d, "%s on those for %s on line %d; only a rule ends a list of agents", subject, quote(last[0].Value), last[0].Line)
-	// To take on the rules for everyone, or only Allow rules, is seldom against the owner's wish.
-	if meant[agent.Everyone] || isWelcome(g) {
+	// Sharing the rules for "*", or only Allow rules, is seldom against the owner's wish.
+	if meant[agent.Everyone] || isExplicitlyOpen(g) {
 		f.Severity = Warning
 	}
 	for url := range p.Named(name).Policy.Blocks(g.Entries) {
-		f = f.shownBy(name, url, false)
+		f = f.withExample(name, url, false)
 		break
 	}
 	rules, ok := p.rulesMeantFor(above, meant)
 	if !ok {
 		return f.withoutFix("it is not clear which rules these crawlers were meant to obey")
-	} else if isWelcome(g) && rules[0] != emptyRule {
-		return f.withoutFix(whyWelcome)
+	} else if isExplicitlyOpen(g) && rules[0] != emptyRule {
+		return f.withoutFix(whyExplicitlyOpen)
 	}
 	lines := g.Lines
 	for _, next := range blocks[1:] {
@@ -120,9 +122,9 @@ func (p *pass) mergedGroup(g *outline.Group, blocks [][]robots.Directive) Findin
 	return f
 }
 
-// rulesMeantFor returns the rules with which to end some blocks of a group. Agents
-// that have rules elsewhere need none, and the others were meant to obey those for
-// "*". It reports false if the blocks have both sorts, or "*" is shut out.
+// rulesMeantFor returns the rules with which to end some blocks of a group. Agents that have rules
+// elsewhere need none, and the others were meant to obey the rules for "*". It reports false if the
+// blocks have both kinds of agent, or if "*" is shut out.
 func (p *pass) rulesMeantFor(blocks []robots.Directive, inLastBlock map[string]bool) ([]string, bool) {
 	group := blocks[0].Group
 	hasRules := func(name string) bool {
@@ -148,7 +150,7 @@ func findEmptyGroup(p *pass) []Finding {
 	line := 0
 	for _, own := range p.Crawlers[1:] {
 		// A line such as "User-agent: a Disallow: /" has a finding that says more.
-		if fault := p.faults[own.Line]; own.Within == "" && p.isUnaddressed(own) && !strings.Contains(own.Name, ":") && fault != Template && fault != JoinedLines {
+		if fault := p.faults[own.Line]; own.Within == "" && p.isInEmptyGroup(own) && !strings.Contains(own.Name, ":") && fault != Template && fault != JoinedLines {
 			names, line = append(names, quote(own.Name)), cmp.Or(line, own.Line)
 		}
 	}
@@ -156,11 +158,11 @@ func findEmptyGroup(p *pass) []Finding {
 	if names == nil || p.Everyone().Policy.Has(p.At(line).Group) {
 		return nil
 	}
-	return []Finding{findingAt(p.At(line), "no rule follows, so %s may fetch everything, whatever the rules for * say", inWords(names))}
+	return []Finding{findingAt(p.At(line), "no rule follows, so %s may fetch everything, whatever the rules for * say", joinNames(names))}
 }
 
 func findOutsideGroups(p *pass) (findings []Finding) {
-	patch, why := p.adoption(p.Above.Lines)
+	patch, why := p.groupLooseLines(p.Above.Lines)
 	for _, d := range p.Above.Lines {
 		if needsGroup(d) && d.Value != "" {
 			findings = append(findings, findingAt(d, "the line applies to no crawler, as no User-agent line stands above it").withoutFix(why).patchedBy(patch...))
@@ -169,8 +171,9 @@ func findOutsideGroups(p *pass) (findings []Finding) {
 	return findings
 }
 
-// adoption makes a "*" group of the lines above every group, or else says why not.
-func (p *pass) adoption(lines []robots.Directive) (_ Patch, why string) {
+// groupLooseLines returns a patch that puts the lines above every group into a group for "*". If
+// that is not safe, it returns the reason instead.
+func (p *pass) groupLooseLines(lines []robots.Directive) (_ Patch, why string) {
 	first, hasRule := slices.IndexFunc(lines, needsGroup), slices.ContainsFunc(lines, isRule)
 	mayNameCrawler := func(d robots.Directive) bool { return !isStandard(d) && !needsGroup(d) && d.Kind != robots.KindComment }
 	switch {
@@ -178,8 +181,8 @@ func (p *pass) adoption(lines []robots.Directive) (_ Patch, why string) {
 		return nil, "a line above it may be meant to name a crawler"
 	case slices.ContainsFunc(lines, func(d robots.Directive) bool { return isRule(d) && isWholeSite(d.Value) }):
 		return nil, "it would close or open the whole site"
-	case hasRule && isWelcome(p.Everyone().Policy.Groups...):
-		return nil, whyWelcome
+	case hasRule && isExplicitlyOpen(p.Everyone().Policy.Groups...):
+		return nil, whyExplicitlyOpen
 	}
 	patch := Patch{{lines[first].Line, 1, []string{everyoneLine, lines[first].Text}}}
 	if !hasRule { // The new group must not merge with the next.
@@ -188,7 +191,7 @@ func (p *pass) adoption(lines []robots.Directive) (_ Patch, why string) {
 	return patch, ""
 }
 
-// findBlankLines notes, for each group, the first blank line that parts its own lines.
+// findBlankLines notes the first blank line inside each group.
 func findBlankLines(p *pass) (findings []Finding) {
 	for _, g := range p.Groups {
 		blank, blanks, last := 0, 0, g.Lines[0]

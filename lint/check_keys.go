@@ -1,6 +1,6 @@
 package lint
 
-// Faults in what stands before the colon.
+// These checks are about a line's key, which is the text before the colon.
 
 import (
 	"fmt"
@@ -61,7 +61,7 @@ func isKnown(key string) bool {
 
 func hasUnknownKey(d robots.Directive) bool { return !isStandard(d) && !isKnown(d.Key) }
 
-// whoIgnores says who passes over a line that is nearly a record.
+// whoIgnores returns the words for the crawlers that ignore a line which is nearly a record.
 func whoIgnores(content string) string {
 	if googleKind(content) != robots.KindIgnored {
 		return "most crawlers"
@@ -82,11 +82,11 @@ func misspeltKey(_ *pass, d robots.Directive) Finding {
 	if !ok && isWebURL(value) && sitemapKey.MatchString(typed) {
 		key, ok = robots.KindSitemap.String(), true
 	}
-	// A URL or a word of prose is no misspelt Host.
+	// "http" and "post" are one typo away from Host, but they start a URL or a sentence.
 	if !hasColon || !ok || ascii.EqualFold(typed, "http") || ascii.EqualFold(typed, "post") {
 		return Finding{}
 	}
-	f := findingAt(d, "%s ignore %s; did you mean %q?", whoIgnores(content), quote(typed), key).fixedBy(record(key, value, comment))
+	f := findingAt(d, "%s ignore %s; did you mean %q?", whoIgnores(content), quote(typed), key).fixedBy(formatRecord(key, value, comment))
 	if !slices.Contains(standardKeys, key) {
 		f.Severity = Warning
 	}
@@ -99,23 +99,25 @@ func missingColon(p *pass, d robots.Directive) Finding {
 	}
 	content, comment := splitLine(d)
 	if d.NoColon && isStandard(d) {
-		return findingAt(d, "%v has no colon, which only some crawlers forgive", d.Kind).as(Warning).fixedBy(record(d.Kind.String(), d.Value, comment))
+		return findingAt(d, "%v has no colon, which only some crawlers forgive", d.Kind).as(Warning).fixedBy(formatRecord(d.Kind.String(), d.Value, comment))
 	}
 	key, value, ok := cutWithoutColon(content)
 	if !ok || misspeltKey(p, d).Message != "" {
 		return Finding{}
 	}
-	return findingAt(d, "%s ignore the line; did you mean %q, with a colon?", whoIgnores(content), key+":").fixedBy(record(key, value, comment))
+	return findingAt(d, "%s ignore the line; did you mean %q, with a colon?", whoIgnores(content), key+":").fixedBy(formatRecord(key, value, comment))
 }
 
 func isNearlyARecord(p *pass, d robots.Directive) bool {
 	return misspeltKey(p, d).Message != "" || missingColon(p, d).Message != ""
 }
 
-// sitemapKey matches "Video Sitemap" and "Sitemap-index", and not a line that // has switched off.
+// sitemapKey matches keys such as "Video Sitemap" and "Sitemap-index". It does not match a line
+// that is commented out with //.
 var sitemapKey = regexp.MustCompile(`(?i)^(\w[\w -]*)?site[ -]?map[\w -]*$`)
 
-// unknownLine offers a line as a comment only if it reads as one, since a # would hide a record that was meant.
+// unknownLine reports a line that no crawler understands. It offers to make the line a comment only
+// if it reads as one, since a # would hide a record that the owner meant.
 func unknownLine(p *pass, d robots.Directive) Finding {
 	if !hasUnknownKey(d) || isNearlyARecord(p, d) || readAsRule(p, d).Message != "" {
 		return Finding{}
@@ -125,7 +127,7 @@ func unknownLine(p *pass, d robots.Directive) Finding {
 	case strings.HasPrefix(content, "/") && !strings.HasPrefix(content, "//") && !hasBlank:
 		return findingAt(d, `crawlers ignore a path with no key; did you mean to start with "Disallow:" or "Allow:"?`)
 	case isWebURL(content) && ascii.IndexFold(content, "sitemap") >= 0:
-		return findingAt(d, `crawlers ignore a URL with no key; did you mean to start with "Sitemap:"?`).fixedBy(record(robots.KindSitemap.String(), content, comment))
+		return findingAt(d, `crawlers ignore a URL with no key; did you mean to start with "Sitemap:"?`).fixedBy(formatRecord(robots.KindSitemap.String(), content, comment))
 	case d.Kind == robots.KindOther:
 		return findingAt(d, "no well-known crawler reads the key %s", quote(d.Key))
 	case otherComment.MatchString(content) || hasBlank && !strings.ContainsAny(content, ":/*"):
@@ -144,8 +146,9 @@ func noindex(_ *pass, d robots.Directive) Finding {
 // otherComment matches the start of a comment in another language.
 var otherComment = regexp.MustCompile(`^(//\s|/\*\s|<!--|;)`)
 
-// nearestKey returns the key that typed was meant to be. One that is close to
-// both Allow and Disallow, such as "Dallow", must not open what it was to close.
+// nearestKey returns the key that typed was meant to be. A word that is close to both Allow and
+// Disallow, such as "Dallow", is taken as Disallow, so that a fix never opens what the owner meant
+// to close.
 func nearestKey(typed string, keys []string) (key string, ok bool) {
 	if key, ok := spell.Nearest(typed, []string{robots.KindDisallow.String()}); ok {
 		return key, true
@@ -153,8 +156,8 @@ func nearestKey(typed string, keys []string) (key string, ok bool) {
 	return spell.Nearest(typed, keys)
 }
 
-// cutWithoutColon reads a line such as "Disallow /a /b", "Disalow=/a" or
-// "User agent *" as a key and a value. It passes over prose that starts with a key.
+// cutWithoutColon reads a line such as "Disallow /a /b", "Disalow=/a" or "User agent *" as a key
+// and a value. It reports false for prose that starts with a key.
 func cutWithoutColon(content string) (key, value string, ok bool) {
 	const separators = " \t=;："
 	end := 0
@@ -171,7 +174,8 @@ func cutWithoutColon(content string) (key, value string, ok bool) {
 	return "", "", false
 }
 
-// googlePrefixes are how keys start that Google's open-source parser takes for each kind.
+// googlePrefixes lists, for each kind of record, the key prefixes that Google's open-source parser
+// accepts.
 var googlePrefixes = map[robots.Kind][]string{
 	robots.KindUserAgent: {"user-agent", "useragent", "user agent"},
 	robots.KindAllow:     {"allow"},
@@ -201,7 +205,7 @@ func googleKind(content string) robots.Kind {
 	return robots.KindIgnored
 }
 
-// readAsRule reports a line that Google's parser obeys and others pass over.
+// readAsRule reports a line that Google's parser obeys and other parsers ignore.
 func readAsRule(p *pass, d robots.Directive) Finding {
 	if isStandard(d) {
 		return Finding{}
@@ -229,7 +233,7 @@ func readAsRule(p *pass, d robots.Directive) Finding {
 	f := findingAt(d, "Google's parser reads %s as %v, so there the line %s", quote(key), kind, effect).as(severity)
 	// Without a rule of its own, the group would merge with the next at Google too.
 	if ascii.EqualFold(key, "DisallowAITraining") && value == "/" && p.GroupOf(d).HasRule {
-		f.Fix = record("Content-Usage", "train-ai=n", comment)
+		f.Fix = formatRecord("Content-Usage", "train-ai=n", comment)
 	}
 	return f
 }

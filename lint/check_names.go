@@ -1,6 +1,6 @@
 package lint
 
-// Faults in the value of a User-agent line.
+// These checks are about the value of a User-agent line.
 
 import (
 	"regexp"
@@ -101,7 +101,8 @@ func sideEffect(c crawlers.Crawler) string {
 	return ""
 }
 
-// findRetiredNames passes over a successor that has a group of its own, since the owner knows of it.
+// findRetiredNames reports a ban on a retired name that does not stop the crawler's successor. It
+// skips a successor that the file names, since the owner knows about it.
 func findRetiredNames(p *pass) (findings []Finding) {
 	reported := map[string]bool{}
 	for _, own := range p.Crawlers {
@@ -111,7 +112,7 @@ func findRetiredNames(p *pass) (findings []Finding) {
 		}
 		reported[next.Token] = true
 		findings = append(findings, findingAt(p.At(own.Line), "%s is a retired name, so this ban does not stop %s, which took its place", own.Name, next.Token).
-			patchedBy(insertionAfter(own.Line, record(robots.KindUserAgent.String(), next.Token, ""))).shownBy(next.Token, homePage, true))
+			patchedBy(insertionAfter(own.Line, formatRecord(robots.KindUserAgent.String(), next.Token, ""))).withExample(next.Token, homePage, true))
 	}
 	return findings
 }
@@ -121,8 +122,9 @@ var (
 	nameList    = regexp.MustCompile(`^[\w*][\w.!* -]*(/[\d.]+)?(\s*[,;|]\s*[A-Za-z*][\w.!* -]*(/[\d.]+)?)+[,;]?$`)
 )
 
-// severalNames splits a value that lists crawlers. Many real names have spaces,
-// so those part it only if every word looks like a name of its own.
+// severalNames splits a value that lists several crawlers, and returns nil for any other value.
+// Many real names contain spaces, so it splits at spaces only if every word looks like a crawler's
+// name.
 func severalNames(value string) []string {
 	if strings.ContainsAny(value, ",;|") && nameList.MatchString(value) {
 		names := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(",;|", r) })

@@ -219,7 +219,11 @@ func TestFixesOnSeededFiles(t *testing.T) {
 		`Disallow: /b\nAllow: /b/c`, "Disallow: User-agent: b", "Disallow: https://example.com/c", "Disallow: /\u200bb",
 	}
 	r, patched := rand.New(rand.NewPCG(9, 10)), map[Code]int{}
-	for range seededFiles {
+	files := 1500
+	if testing.Short() {
+		files = 30
+	}
+	for range files {
 		var lines []string
 		for range 2 + r.IntN(9) {
 			if n := len(lines); n > 1 && r.IntN(6) == 0 { // A repeat may be all that ends a group.
@@ -239,11 +243,12 @@ func TestFixesOnSeededFiles(t *testing.T) {
 			patched[f.Code] += len(f.Patch)
 		}
 	}
+	if testing.Short() {
+		return // So few files do not reach every kind of fix.
+	}
 	for _, code := range []Code{Reopens, MergedGroups, OutsideGroup, NoEffect, MisplacedPreference, BlockedSitemap, UnknownAgent, JoinedLines, ReadAsRule} {
 		if patched[code] == 0 {
 			t.Errorf("no fix for %s was tried", code)
 		}
 	}
 }
-
-const seededFiles = 1500

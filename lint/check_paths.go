@@ -1,6 +1,6 @@
 package lint
 
-// Faults in the value of an Allow or a Disallow.
+// These checks are about the value of an Allow or a Disallow.
 
 import (
 	"regexp"
@@ -46,14 +46,16 @@ var pathChecks = []check{
 }
 
 var (
-	// A host is told from a file name, such as login.php, by www or its ending.
+	// Without a scheme, only "www." or a common top-level domain distinguishes a host from a file
+	// name such as login.php.
 	fullURL = regexp.MustCompile(`(?i)^(?:https?://([^/?]*)|(www\.[\w.-]+|[\w.-]+\.(?:com|org|net|edu|gov)(?:\.[a-z]{2})?)(?::\d+)?)([/?*$].*|$)`)
-	// Brackets around a word are no class: filter[data-format] is a parameter.
+	// Brackets around a word are not a character class: filter[data-format] is a parameter.
 	regexpSyntax = regexp.MustCompile(`^\^|\\|\[\^[^\]]+\]|\[[_.-]*(0-9|1-9|a-z|A-Z|a-f|A-F)+[_.-]*\]|\[\w+\][+{]|\([\w.-]+(\|[\w.-]+)+\)`)
-	// A $ that starts a word, as in ?$filter=, or stands in a query is the site's own.
+	// A $ that starts a word, as in ?$filter=, or that is in a query is really part of the site's
+	// URLs.
 	literalDollar = regexp.MustCompile(`\?.*\$\w|[/*,=&]\$[\w({]`)
-	// A blank beside these is seldom part of a name: "/a // private", "/ a".
-	strayBlank = regexp.MustCompile(`/\s|\s([/;]|--|<!)`)
+	// A space next to these characters is seldom part of the path, as in "/a // private" or "/ a".
+	straySpace = regexp.MustCompile(`/\s|\s([/;]|--|<!)`)
 )
 
 // pathFaultOf returns the first reason why a rule does not match what it seems to, or "".
@@ -87,7 +89,7 @@ func urlForPath(p *pass, d robots.Directive) Finding {
 	f := findingAt(d, "a rule is a path, so one with a host never matches; each host has its own robots.txt")
 	parts := fullURL.FindStringSubmatch(d.Value)
 	host, _, _ := strings.Cut(ascii.ToLower(parts[1]+parts[2]), ":")
-	// A local file is taken to be the main site's, and no subdomain's.
+	// If the file's host is not known, assume that it is the main site and not a subdomain.
 	isOther := strings.Count(host, ".") > 1 && !strings.HasPrefix(host, "www.")
 	if p.host != "" && !isLocalhost(p.host) {
 		isOther = strings.TrimPrefix(host, "www.") != strings.TrimPrefix(p.host, "www.")
@@ -101,7 +103,7 @@ func urlForPath(p *pass, d robots.Directive) Finding {
 func spaceInPath(_ *pass, d robots.Directive) Finding {
 	if paths := severalPaths(d.Value); paths != nil {
 		return withGuess(findingAt(d, "a rule holds one path, so this matches none of them; give each its own line"), d, paths...)
-	} else if strayBlank.MatchString(d.Value) {
+	} else if straySpace.MatchString(d.Value) {
 		return findingAt(d, "the space and all after it are part of the path; start a comment with #, and write a space as %%20").as(Warning)
 	}
 	return findingAt(d, "a URL has %%20 for a space, and Google does not match one with the other").as(Warning).
@@ -117,16 +119,17 @@ func regexpInPath(_ *pass, d robots.Directive) Finding {
 	return findingAt(d, "$ means the end of the URL only as the last character; here it matches a dollar sign").as(Warning)
 }
 
-// markBeforePath finds where "/a,/b" or "/a;/b" parts, and leaves "/map/48.85,2.35" and "/*,/" alone.
-var markBeforePath = regexp.MustCompile(`([\w/$]\*?[,;])(/\*?[\w.])`)
+// pathSeparator matches the separator in "/a,/b" or "/a;/b". It does not match "/map/48.85,2.35" or
+// "/*,/".
+var pathSeparator = regexp.MustCompile(`([\w/$]\*?[,;])(/\*?[\w.])`)
 
-// htmlEntity finds a semicolon that parts nothing, as in /caf&eacute;/menu.
+// htmlEntity matches an entity, whose semicolon is not a separator, as in /caf&eacute;/menu.
 var htmlEntity = regexp.MustCompile(`&#?\w+;`)
 
 // severalPaths splits a value such as "/a /b", "/a, /b" or "/a,/b".
 func severalPaths(value string) []string {
 	if strings.ContainsAny(value, ",;") && !strings.Contains(value, "=") && !htmlEntity.MatchString(value) {
-		value = markBeforePath.ReplaceAllString(value, "$1 $2")
+		value = pathSeparator.ReplaceAllString(value, "$1 $2")
 	}
 	if !strings.ContainsAny(value, " \t") {
 		return nil
@@ -144,9 +147,9 @@ func severalPaths(value string) []string {
 // notPaths are words that stand for the whole site or none of it.
 var notPaths = []string{"all", "everything", "none", "nothing"}
 
-// withGuess gives f a fix with d's line once for each pattern that paths were meant to be.
-// It never guesses at a rule for the whole site, which would do harm if it were
-// wrong, nor offers one that would pass the check and still match nothing.
+// withGuess returns f with a fix that has one rule for each of paths, as the owner probably meant
+// it. It withholds the fix if a path may mean the whole site, where a wrong guess would do harm, or
+// if the new rule would pass the check and still match nothing.
 func withGuess(f Finding, d robots.Directive, paths ...string) Finding {
 	var patterns []string
 	for _, path := range paths {

@@ -1,7 +1,7 @@
 package lint
 
-// Faults in Content-Signal and Content-Usage lines. Owners mean them for the whole
-// site, but like rules they speak only to the agents above them.
+// These checks are about Content-Signal and Content-Usage lines. Owners often mean them for the
+// whole site, but like rules they apply only to the agents above them.
 
 import (
 	"slices"
@@ -36,22 +36,24 @@ func findMisplacedPreferences(p *pass) (findings []Finding) {
 	if !slices.ContainsFunc(p.Lines, isPreference) {
 		return nil
 	}
-	spread, general := p.spreader(), statedIn(p.Everyone().Policy.Groups...)
+	move, general := p.preferenceMover(), statedIn(p.Everyone().Policy.Groups...)
 	for _, r := range statedIn(p.Above) {
-		findings = append(findings, findingAt(r.Directive, "above every group, the line speaks to no crawler; put it in each group that it is meant for").patchedBy(spread(r.Directive)...))
+		findings = append(findings, findingAt(r.Directive, "above every group, the line speaks to no crawler; put it in each group that it is meant for").patchedBy(move(r.Directive)...))
 	}
-	findings = append(findings, p.strayPreferences(general, spread)...)
+	findings = append(findings, p.strayPreferences(general, move)...)
 	for _, own := range p.namedFetchers(crawlers.AI) {
-		if len(general) > 0 && len(statedIn(own.Policy.Groups...)) == 0 && own.Policy.MayFetchSome() && !p.isUnaddressed(own) {
+		if len(general) > 0 && len(statedIn(own.Policy.Groups...)) == 0 && own.Policy.MayFetchSome() && !p.isInEmptyGroup(own) {
 			findings = append(findings, p.missedPreferences(own, general))
 		}
 	}
 	return findings
 }
 
+// missedPreferences reports that a crawler with its own group does not see the preferences for "*",
+// which are in general.
 func (p *pass) missedPreferences(own *outline.Crawler, general []*outline.Record) Finding {
 	f := findingAt(p.At(own.Line), "%s has a group of its own, so the %s for * on line %d does not speak to it; repeat that here", own.Name, general[0].Key, general[0].Line).
-		as(Note) // To miss a yes costs nothing.
+		as(Note) // A crawler that misses a permission does no harm.
 	var lines []string
 	for _, r := range general[:min(len(general), maxCopied)] {
 		if lines = append(lines, r.String()); r.Answer() == ext.No {
@@ -64,14 +66,14 @@ func (p *pass) missedPreferences(own *outline.Crawler, general []*outline.Record
 	return f.patchedBy(insertionAfter(own.Runs[0].End, lines...))
 }
 
-// strayPreferences finds those that were added at the end of the file for the whole
-// site, and fell into a named crawler's group. General has those for "*".
-func (p *pass) strayPreferences(general []*outline.Record, spread func(robots.Directive) Patch) (findings []Finding) {
+// strayPreferences finds the preferences that were added at the end of the file for the whole site,
+// but belong to a named crawler's group. The argument general holds the preferences for "*".
+func (p *pass) strayPreferences(general []*outline.Record, move func(robots.Directive) Patch) (findings []Finding) {
 	if len(p.Groups) == 0 {
 		return nil
 	}
 	group := p.Groups[len(p.Groups)-1]
-	stray, areApart := setApart(group.Lines), true
+	stray, areApart := detachedPreferences(group.Lines), true
 	if stray == nil && p.endsWithLonePreference(group) {
 		stray, areApart = group.Lines[len(group.Lines)-1:], false
 	}
@@ -84,7 +86,7 @@ func (p *pass) strayPreferences(general []*outline.Record, spread func(robots.Di
 		switch {
 		case isGeneral[ascii.ToLower(d.Key)]:
 		case areApart:
-			findings = append(findings, f.patchedBy(spread(d)...))
+			findings = append(findings, f.patchedBy(move(d)...))
 		default:
 			findings = append(findings, f.withoutFix("the line may be meant for that crawler alone"))
 		}
@@ -92,8 +94,9 @@ func (p *pass) strayPreferences(general []*outline.Record, spread func(robots.Di
 	return findings
 }
 
-// endsWithLonePreference reports whether a group ends with the file's only preference,
-// straight after a ban. A crawler that may fetch nothing has no use for it.
+// endsWithLonePreference reports whether a group ends with the file's only preference, straight
+// after a ban. A crawler that may fetch nothing has no use for a preference, so it was probably
+// meant for others.
 func (p *pass) endsWithLonePreference(group *outline.Group) bool {
 	if slices.IndexFunc(p.Lines, isPreference) != len(p.Lines)-1 || len(p.Groups) == 1 || len(group.Entries) != 1 {
 		return false
@@ -102,8 +105,8 @@ func (p *pass) endsWithLonePreference(group *outline.Group) bool {
 	return above.Kind == robots.KindDisallow && above.Value == "/"
 }
 
-// setApart returns the preferences that end a group, after a blank line or a Sitemap.
-func setApart(group []robots.Directive) (stray []robots.Directive) {
+// detachedPreferences returns the preferences that end a group, after a blank line or a Sitemap.
+func detachedPreferences(group []robots.Directive) (stray []robots.Directive) {
 	apart, hasRule := false, false
 	for i, d := range group[1:] {
 		afterBlank := d.Line > group[i].Line+1
@@ -120,15 +123,15 @@ func setApart(group []robots.Directive) (stray []robots.Directive) {
 	return stray
 }
 
-// runsLetIn returns the last User-agent line of a run for "*", and of one for each
-// crawler that may fetch something.
-func (p *pass) runsLetIn() (ends []int) {
+// preferenceAnchors returns the lines after which to insert a preference for the whole site. Each
+// is the last User-agent line of a run, for "*" or for a crawler that may fetch something.
+func (p *pass) preferenceAnchors() (ends []int) {
 	letIn := map[*outline.Policy]bool{}
 	for _, own := range p.Crawlers {
 		if _, ok := letIn[own.Policy]; !ok {
 			letIn[own.Policy] = own.Policy.MayFetchSome()
 		}
-		if own.Line != 0 && (letIn[own.Policy] && !p.isUnaddressed(own) || own == p.Everyone()) {
+		if own.Line != 0 && (letIn[own.Policy] && !p.isInEmptyGroup(own) || own == p.Everyone()) {
 			ends = append(ends, own.Runs[0].End)
 		}
 	}
@@ -136,25 +139,27 @@ func (p *pass) runsLetIn() (ends []int) {
 	return slices.Compact(ends)
 }
 
-// maxSpread is the most groups that a fix puts a preference into.
-const maxSpread = 30
+// maxPreferenceCopies is the most groups that a fix puts a preference into.
+const maxPreferenceCopies = 30
 
-// spreader returns a function that moves a preference into the group of each
-// crawler that is let in, and into a new "*" group if the file has none.
-func (p *pass) spreader() func(robots.Directive) Patch {
-	runs, lastRecord := p.runsLetIn(), map[int]int{}
+// preferenceMover returns a function that makes a patch for a misplaced preference. The patch moves
+// it into the group of each crawler that may fetch something, and into a new "*" group if the file
+// has none.
+func (p *pass) preferenceMover() func(robots.Directive) Patch {
+	runs, lastRecord := p.preferenceAnchors(), map[int]int{}
 	for _, d := range p.Lines {
 		if isInstruction(d) {
 			lastRecord[d.Group] = d.Line
 		}
 	}
 	return func(d robots.Directive) Patch {
-		if len(runs) > maxSpread {
+		if len(runs) > maxPreferenceCopies {
 			return nil
 		}
 		patch, text := Patch{removal(d.Line)}, strings.TrimSpace(d.Text)
 		if p.Everyone().Line == 0 {
-			// The new group must not take in records below it, nor agents above it that lack a rule.
+			// The new group must not capture the records below it, or merge with a group above it
+			// that has no rule.
 			if d.Line != lastRecord[d.Group] || d.Group != 0 && !p.GroupOf(d).HasRule {
 				return nil
 			}

@@ -1,6 +1,7 @@
 package lint
 
-// Faults in the value of a Sitemap, a Crawl-delay, an extension or a comment for lint.
+// These checks are about the value of a Sitemap, a Crawl-delay, an extension or a robots-lint
+// comment.
 
 import (
 	"regexp"
@@ -83,7 +84,7 @@ func misspeltLabel(d robots.Directive) (f Finding) {
 		return part[1] + meant + part[3]
 	})
 	_, comment := cutComment(d.Text)
-	return f.fixedBy(record(d.Key, fixed, comment))
+	return f.fixedBy(formatRecord(d.Key, fixed, comment))
 }
 
 // olderLabel reports the first label that only an older draft has.
@@ -96,17 +97,17 @@ func olderLabel(d robots.Directive) Finding {
 		replacement := strings.Join(current, part[3]+", ") + part[3]
 		f := findingAt(d, "%s is a label of an older draft, which crawlers may skip; write %s", quote(part[2]), quote(replacement)).as(Warning)
 		if slices.ContainsFunc(current, func(label string) bool { return strings.Contains(d.Value, label) }) {
-			f.Message = quote(part[2]) + " is a label of an older draft, which crawlers may skip; remove it, and answer each of " + inWords(current) + " once"
+			f.Message = quote(part[2]) + " is a label of an older draft, which crawlers may skip; remove it, and answer each of " + joinNames(current) + " once"
 			return f.withoutFix("the line has one of those labels already, perhaps with another answer")
 		}
 		_, comment := cutComment(d.Text)
-		return f.fixedBy(record(d.Key, strings.Replace(d.Value, part[0], part[1]+replacement, 1), comment))
+		return f.fixedBy(formatRecord(d.Key, strings.Replace(d.Value, part[0], part[1]+replacement, 1), comment))
 	}
 	return Finding{}
 }
 
-// nearestLabel returns the defined label that another was meant to be. Labels are
-// an open list, so one that is near to none is no mistake.
+// nearestLabel returns the defined label that typed was meant to be. Anyone may add labels, so a
+// label that is not close to a defined one is not a mistake.
 func nearestLabel(typed string, defined []string) (string, bool) {
 	if typed = ascii.ToLower(typed); slices.Contains(defined, typed) {
 		return "", false
@@ -122,7 +123,7 @@ func nearestLabel(typed string, defined []string) (string, bool) {
 	return "", false
 }
 
-// sortedWords returns the same for "ai-training", "train_ai" and "ai-train".
+// sortedWords returns the same text for "ai-training", "train_ai" and "ai-train".
 func sortedWords(label string) string {
 	words := strings.FieldsFunc(strings.ReplaceAll(label, "training", "train"), func(r rune) bool { return r < 'a' })
 	slices.Sort(words)

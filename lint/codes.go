@@ -59,7 +59,7 @@ const (
 type Explanation struct {
 	Code      Code     `json:"code"`
 	Topic     Topic    `json:"topic"`
-	Severity  Severity `json:"severity"`             // Mistake says when a finding has another.
+	Severity  Severity `json:"severity"`             // the usual severity; Mistake describes the exceptions
 	OnRequest bool     `json:"on_request,omitempty"` // Check reports its notes only if it is asked to.
 	Mistake   string   `json:"mistake"`
 	Advice    string   `json:"advice"`
@@ -86,7 +86,7 @@ func Codes() (codes []Code) {
 	return codes
 }
 
-// Explain returns what a code means, and reports whether it is one.
+// Explain returns what a code means, and reports whether the code exists.
 func Explain(code Code) (Explanation, bool) {
 	for _, c := range checks {
 		if c.code == code {

@@ -9,16 +9,17 @@ import (
 	"github.com/robots/robots/internal/outline"
 )
 
-// Diff compares the meaning of two robots.txt files, for each agent that either
-// names and for the rest. Reordering, other ways to write a path and redundant rules are no change.
+// Diff compares the meaning of two robots.txt files, for each agent that either file names and for
+// all other crawlers. Reordering rules, writing a path another way, or adding a redundant rule does
+// not count as a change.
 //
-// A well-known crawler is compared as it reads a file, named or not: Googlebot-Image
-// falls back to Googlebot's group, and AdsBot-Google ignores "*".
+// A well-known crawler is compared according to how it reads a file, whether or not the file names
+// it. For example, Googlebot-Image falls back to Googlebot's group, and AdsBot-Google ignores "*".
 //
-// Among rules without inner wildcards, it gives an example for every pair of an
-// old and a new rule between which a verdict turns. For a changed rule that is
-// or meets a wildcard, it tries URLs that satisfy pairs of rules until it has one
-// example. What it can neither show nor rule out is in [Access.Unproven].
+// For rules without inner wildcards, Diff gives an example URL for every pair of an old and a new
+// rule between which a verdict changes. For a changed rule that has a wildcard or overlaps one,
+// Diff looks for a single example. If it can neither find an example nor prove that there is none,
+// it lists the rule in [Access.Unproven].
 func Diff(before, after []byte) *Report {
 	report := new(Report)
 	if bytes.Equal(before, after) {
@@ -28,18 +29,18 @@ func Diff(before, after []byte) *Report {
 	names := d.names()
 
 	accessOf := func(name string) *Access { return d.compare(name).access }
-	accesses, agents := gather(names, accessOf)
+	accesses, agents := groupByResult(names, accessOf)
 	for i, access := range accesses {
 		access.Agents, access.Except = agents[i], exceptions(names, agents[i], accessOf)
-		access.tidy()
+		access.sortLines()
 		report.Access = append(report.Access, *access)
 	}
-	delays, agents := gather(names, d.delays)
+	delays, agents := groupByResult(names, d.delays)
 	for i, delay := range delays {
 		report.Delays = append(report.Delays, DelayChange{agents[i], delay[0], delay[1]})
 	}
 	report.Records = d.recordChanges(names)
-	if _, agents := gather(names, func(name string) bool { return d.compare(name).unfinished }); agents != nil {
+	if _, agents := groupByResult(names, func(name string) bool { return d.compare(name).unfinished }); agents != nil {
 		report.Unfinished = agents[0]
 	}
 	missedNames := d.old.Partial() || d.new.Partial() || d.missedRecords
@@ -52,9 +53,10 @@ func Diff(before, after []byte) *Report {
 	return report
 }
 
-// gather lists the agents under each result but the zero one. An implied name is
-// left out if the name that implies it has the same result.
-func gather[Result comparable](names []*outline.Crawler, resultOf func(name string) Result) (results []Result, agents [][]string) {
+// groupByResult groups names by their result, and skips the zero result. agents[i] lists the names
+// that have results[i]. An implied name is left out if the name that implies it has the same
+// result.
+func groupByResult[Result comparable](names []*outline.Crawler, resultOf func(name string) Result) (results []Result, agents [][]string) {
 	var none Result
 	index := map[Result]int{}
 	for _, c := range names {
@@ -72,8 +74,8 @@ func gather[Result comparable](names []*outline.Crawler, resultOf func(name stri
 	return results, agents
 }
 
-// exceptions returns, if "*" is among agents, the well-known crawlers that no file
-// names and that have another result than "*".
+// exceptions returns the well-known crawlers that neither file names and whose result differs from
+// the result for "*". It returns nil unless "*" is among agents.
 func exceptions[Result comparable](names []*outline.Crawler, agents []string, resultOf func(name string) Result) (except []string) {
 	if agents[0] != agent.Everyone {
 		return nil
@@ -97,23 +99,24 @@ func without(list, unwanted []string) []string {
 	return rest
 }
 
+// A differ holds the two files of a Diff, and caches what it has learnt about them.
 type differ struct {
 	old, new *outline.Outline
-	work     *outline.Budget
+	budget   *outline.Budget
 	meanings *outline.Meanings
 	lookups  map[string][2]*outline.Crawler
 	outcomes map[[2]*outline.Policy]outcome
-	accesses map[string]*Access // by their text without lines
+	accesses map[string]*Access // keyed by their URLs and rules, without line numbers
 
 	missedRecords bool // The budget ran out while records were compared.
 }
 
 func newDiffer(before, after []byte) *differ {
-	work := outline.NewBudget()
+	budget := outline.NewBudget()
 	return &differ{
-		old:      outline.New(before, work),
-		new:      outline.New(after, work),
-		work:     work,
+		old:      outline.New(before, budget),
+		new:      outline.New(after, budget),
+		budget:   budget,
 		meanings: outline.NewMeanings(),
 		lookups:  map[string][2]*outline.Crawler{},
 		outcomes: map[[2]*outline.Policy]outcome{},
@@ -121,13 +124,13 @@ func newDiffer(before, after []byte) *differ {
 	}
 }
 
-// names returns the crawlers of both files and the well-known ones, each once.
-// A well-known one that neither file names is within "*".
+// names returns the crawlers of both files and the well-known crawlers, each once. A well-known
+// crawler that neither file names has Within set to "*".
 func (d *differ) names() []*outline.Crawler {
 	var names []*outline.Crawler
 	for _, c := range d.old.Crawlers {
-		if twin := d.new.Named(c.Name); twin != nil && c.Within != "" {
-			c = twin
+		if inNew := d.new.Named(c.Name); inNew != nil && c.Within != "" {
+			c = inNew
 		}
 		names = append(names, c)
 	}

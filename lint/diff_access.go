@@ -9,8 +9,8 @@ import (
 	"github.com/robots/robots/internal/outline"
 )
 
-// Changes in what may be fetched. Crawlers with the same policies are compared
-// once, and those with the same changes share one Access.
+// This file finds the changes in what crawlers may fetch. Crawlers with the same policies are
+// compared once, and those with the same changes share one Access.
 
 // An outcome is the result of comparing two policies.
 type outcome struct {
@@ -28,8 +28,8 @@ func (d *differ) compare(name string) outcome {
 	key := [2]*outline.Policy{before, after}
 	result, ok := d.outcomes[key]
 	if !ok {
-		result.access = d.share(describe(before, after))
-		result.unfinished = d.work.Exhausted()
+		result.access = d.intern(describe(before, after))
+		result.unfinished = d.budget.Exhausted()
 		d.outcomes[key] = result
 	}
 	return result
@@ -61,9 +61,9 @@ func cite(rule robots.Rule) Citation {
 	return Citation{rule.String(), []int{rule.Line}}
 }
 
-// share returns the one Access that stands for all that differ from a only in
-// their lines, and adds a's lines to it. It returns nil if a is empty.
-func (d *differ) share(a *Access) *Access {
+// intern returns the shared Access that has the same changes as a, apart from line numbers, and
+// adds a's line numbers to it. It returns nil if a is empty.
+func (d *differ) intern(a *Access) *Access {
 	var text []string
 	for _, c := range a.Changes {
 		text = append(text, c.URL, c.Old.Rule, c.New.Rule)
@@ -87,8 +87,8 @@ func (d *differ) share(a *Access) *Access {
 	return shared
 }
 
-// tidy sorts the lines that share has added.
-func (a *Access) tidy() {
+// sortLines sorts the line numbers that intern has added, and removes repeats.
+func (a *Access) sortLines() {
 	for _, c := range a.citations() {
 		slices.Sort(c.Lines)
 		c.Lines = slices.Compact(c.Lines)

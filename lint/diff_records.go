@@ -1,6 +1,7 @@
 package lint
 
-// Other records are compared as sets, once for all the crawlers that have the same ones.
+// Records such as Content-Signal are compared as sets. Crawlers that have the same records are
+// compared once.
 
 import (
 	"fmt"
@@ -25,7 +26,7 @@ func (d *differ) recordChanges(names []*outline.Crawler) (changes []RecordChange
 		if ok {
 			return change
 		}
-		if change = compareRecords(was.Records(), is.Records()); d.work.Exhausted() {
+		if change = compareRecords(was.Records(), is.Records()); d.budget.Exhausted() {
 			change, d.missedRecords = nil, true
 		} else if change != nil {
 			text := fmt.Sprint(*change)
@@ -37,7 +38,7 @@ func (d *differ) recordChanges(names []*outline.Crawler) (changes []RecordChange
 		byKeys[keys] = change
 		return change
 	}
-	found, agents := gather(names, changeOf)
+	found, agents := groupByResult(names, changeOf)
 	for i, change := range found {
 		change.Agents, change.Except = agents[i], exceptions(names, agents[i], changeOf)
 		changes = append(changes, *change)

@@ -11,8 +11,8 @@ type Report struct {
 	AddedSitemaps   []string
 	RemovedSitemaps []string
 
-	// Unfinished lists the agents for which the comparison ran out of steps.
-	// What Access says of them is true, but more may have changed.
+	// Unfinished lists the agents for which the comparison ran out of steps. What Access says about
+	// them is true, but more may have changed.
 	Unfinished []string
 }
 
@@ -25,7 +25,7 @@ func (r *Report) Same() bool {
 // An Access is the changes in what some agents may fetch.
 type Access struct {
 	Agents  []string
-	Except  []string // the well-known crawlers that "*" does not stand for here, though no file names them
+	Except  []string // the well-known crawlers that neither file names and that do not share the changes for "*"
 	Changes []Change // those that block, then those that allow, each sorted by URL
 
 	// Unproven lists rules that only one file has, for which there is neither
@@ -33,7 +33,7 @@ type Access struct {
 	Unproven []Edit
 }
 
-// A Change is an example of the URLs whose verdict an edit has turned.
+// A Change is an example of the URLs whose verdict an edit has changed.
 type Change struct {
 	URL      string   // a path and query
 	Allowed  bool     // the new verdict
@@ -42,18 +42,18 @@ type Change struct {
 
 // An Edit is a rule that one file has and the other lacks.
 type Edit struct {
-	Added bool // it is the new file that has it
+	Added bool // true if the new file has the rule, and false if the old file has it
 	Citation
 }
 
-// A Citation is a rule and where it stands. The zero Citation says that no rule matches.
+// A Citation is a rule and its line numbers. The zero Citation means that no rule matches.
 type Citation struct {
 	Rule  string `json:"rule"`  // such as "Disallow: /a"
 	Lines []int  `json:"lines"` // several, if the agents have the rule from different groups
 }
 
-// A RecordChange is the other records, such as Content-Signal or Request-rate, that
-// some agents lose and gain.
+// A RecordChange lists the records, such as Content-Signal or Request-rate, that some agents lose
+// and gain.
 type RecordChange struct {
 	Agents, Except []string // as in Access; nil for records of the whole file, such as Host
 	Removed, Added []Citation
@@ -65,7 +65,7 @@ type DelayChange struct {
 	Old, New Delay
 }
 
-// A Delay is a Crawl-delay, or with its zero value the lack of one.
+// A Delay is a Crawl-delay. The zero Delay means that there is none.
 type Delay struct {
 	Wait time.Duration
 	Set  bool

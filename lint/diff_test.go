@@ -186,7 +186,7 @@ func TestDiffOfKnownCrawlers(t *testing.T) {
 		}
 		return text
 	}
-	for range propertyRuns {
+	for range propertyRuns() {
 		before, after := file(), file()
 		report := Diff(before, after)
 		for c := range crawlers.All() {

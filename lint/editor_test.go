@@ -32,6 +32,9 @@ func withLine(src []byte, line string) []byte {
 }
 
 func TestOneLineFitsTheBudget(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads 500 KiB files")
+	}
 	skipUnderRace(t)
 	plain, mixed := catalogue(room, noWildcards), catalogue(room, 10)
 	for _, test := range []struct {

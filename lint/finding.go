@@ -18,14 +18,14 @@ type Finding struct {
 	Message  string   `json:"message"`
 	Source   string   `json:"source,omitempty"`   // the line as written
 	Fix      string   `json:"fix,omitempty"`      // the corrected line, or several joined by "\n"
-	Patch    Patch    `json:"patch,omitempty"`    // Fix as an edit, or a fix that removes the line or touches others
+	Patch    Patch    `json:"patch,omitempty"`    // the fix as an edit; set without Fix if it removes the line or changes other lines
 	Withheld string   `json:"withheld,omitempty"` // why there is no fix, where one might be expected
 	Agent    string   `json:"agent,omitempty"`    // with URL, a crawler that shows the problem; "*" is one that the file does not name
 	URL      string   `json:"url,omitempty"`      // a path and query
 	Allowed  bool     `json:"allowed,omitempty"`  // whether Agent may fetch URL
 }
 
-// A Severity says how sure it is that a finding needs mending.
+// A Severity says how certain it is that a finding needs to be fixed.
 type Severity string
 
 // The severities.
@@ -35,12 +35,14 @@ const (
 	Note    Severity = "note"    // worth knowing
 )
 
-// findingAt starts a finding. It gets its code, and its severity unless it has one, from its check.
+// findingAt returns a finding on d's line. Later, findAll sets its code and, unless it already has
+// one, its severity.
 func findingAt(d robots.Directive, format string, args ...any) Finding {
 	return Finding{Line: d.Line, Source: d.Text, Message: fmt.Sprintf(format, args...)}
 }
 
-// firstLine is where a finding on the whole file stands, and noLine where one on the response does.
+// firstLine is the position of a finding about the whole file, and noLine is the position of a
+// finding about the response.
 var firstLine, noLine = robots.Directive{Line: 1}, robots.Directive{}
 
 func (f Finding) as(severity Severity) Finding {
@@ -48,7 +50,7 @@ func (f Finding) as(severity Severity) Finding {
 	return f
 }
 
-// fixedBy gives f the lines that replace its own.
+// fixedBy returns f with a fix that replaces its line with lines.
 func (f Finding) fixedBy(lines string) Finding {
 	f.Fix = lines
 	return f
@@ -64,7 +66,8 @@ func (f Finding) withoutFix(why string) Finding {
 	return f
 }
 
-func (f Finding) shownBy(agent, url string, allowed bool) Finding {
+// withExample returns f with a crawler and a URL that show the problem.
+func (f Finding) withExample(agent, url string, allowed bool) Finding {
 	f.Agent, f.URL, f.Allowed = agent, url, allowed
 	return f
 }
@@ -79,13 +82,13 @@ func quote(text string) string {
 	return start
 }
 
-// mostNames is the longest list of names in a message.
-const mostNames = 5
+// maxNames is the most names that a message lists.
+const maxNames = 5
 
-// inWords lists the first few names as a sentence does.
-func inWords(names []string) string {
-	if len(names) > mostNames {
-		names = append(slices.Clip(names[:mostNames-1]), fmt.Sprint(len(names)-mostNames+1, " more"))
+// joinNames joins names as in "a, b and c". It shortens a long list to "a, b, c, d and 3 more".
+func joinNames(names []string) string {
+	if len(names) > maxNames {
+		names = append(slices.Clip(names[:maxNames-1]), fmt.Sprint(len(names)-maxNames+1, " more"))
 	}
 	last := len(names) - 1
 	if last == 0 {

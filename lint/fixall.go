@@ -8,14 +8,14 @@ import (
 // maxFixRounds bounds the work of [Fix]. Most files need two or three.
 const maxFixRounds = 200
 
-// Fix applies the fix of every finding that [Check] gives, again and again until none is left, and
-// returns the new file. It keeps a UTF-8 byte-order mark, but UTF-16 becomes UTF-8.
-// Findings with a code among ignored are left as they are.
+// Fix applies the fix of every finding that [Check] returns, repeats until no fix is left, and
+// returns the new file. It keeps a UTF-8 byte-order mark, but UTF-16 becomes UTF-8. Findings with a
+// code among ignored are not fixed.
 func Fix(src []byte, requested, ignored []Code) []byte {
 	return Response{Status: http.StatusOK, Body: src}.Fix(requested, ignored)
 }
 
-// Fix is the function [Fix] for a file whose URL is known.
+// Fix is like the function [Fix], for a file whose URL is known.
 func (r Response) Fix(requested, ignored []Code) []byte {
 	if !slices.Contains(ignored, NotUTF8) {
 		r.Body = Patch{}.ApplyKeepingMark(r.Body)
@@ -34,8 +34,8 @@ func (r Response) Fix(requested, ignored []Code) []byte {
 	return r.Body
 }
 
-// batch returns one patch for as many of some fixes as are safe together. Fixes of single lines
-// go first, since they may make the others needless. The others go one at a time.
+// batch combines as many of the fixes as are safe together into one patch. Fixes of single lines go
+// first, since they may make the others unnecessary. The others are applied one at a time.
 func (p *pass) batch(fixes, all []Finding) (patch Patch) {
 	for _, f := range fixes {
 		if s := f.Patch[0]; len(f.Patch) == 1 && s.Line == f.Line && s.Remove == 1 && (f.Fix != "" || s.Insert == nil) &&
@@ -46,7 +46,7 @@ func (p *pass) batch(fixes, all []Finding) (patch Patch) {
 	if patch == nil {
 		return fixes[0].Patch
 	}
-	// Two fixes that are each harmless can close the site between them.
+	// Two fixes that are each harmless can close the site when they are combined.
 	for len(patch) > 1 && p.harm(patch, false, all) != "" {
 		patch = patch[:len(patch)/2]
 	}

@@ -1,8 +1,8 @@
 package lint
 
-// A fix is a guess, and a broken line may be all that keeps a site in the search results:
-// mend "User-agent: * Disallow: /" and the site is closed. So each fix is tried on a copy
-// of the file, and withheld if it does harm there.
+// A fix is a guess, and a broken line may be all that keeps a site in the search results. For
+// example, splitting "User-agent: * Disallow: /" into two lines closes the site. So each fix is
+// tried on a copy of the file, and withheld if it does harm there.
 
 import (
 	"fmt"
@@ -16,18 +16,19 @@ import (
 // emptyRule ends a list of agents, and blocks nothing.
 const emptyRule = "Disallow:"
 
-// maxTriedBytes bounds the copies of a file that are checked to try fixes out.
+// maxTriedBytes limits the total size of the copies of a file on which fixes are tried.
 const maxTriedBytes = 2 * robots.MaxSize
 
-// vetFixes gives each Fix its Patch, and withholds those that do harm. All is every finding of the file.
+// vetFixes sets the Patch of each shown finding that has a Fix, and withholds the fixes that do
+// harm. The argument all holds every finding of the file, shown or not.
 func (p *pass) vetFixes(shown, all []Finding) {
-	tried, verdicts := 0, map[*Splice]string{} // Several findings may share one patch.
-	// In a group of several blocks, a rule that starts to work can make the merging an error.
+	tried, reasons := 0, map[*Splice]string{} // Several findings may share one patch.
+	// In a group of several blocks, fixing a rule can cause a MergedGroups error.
 	isOneBlock := map[int]bool{}
 	for _, g := range p.Groups {
-		isOneBlock[g.Lines[0].Group] = len(blocksOf(g.Lines)) == 1
+		isOneBlock[g.Line] = len(blocksOf(g.Lines)) == 1
 	}
-	closings := slices.DeleteFunc(slices.Clone(all), func(f Finding) bool { return f.Code != BlocksEverything })
+	siteClosures := slices.DeleteFunc(slices.Clone(all), func(f Finding) bool { return f.Code != BlocksEverything })
 	for i, f := range shown {
 		if f.Fix != "" {
 			f.Patch = Patch{{f.Line, 1, strings.Split(f.Fix, "\n")}}
@@ -36,12 +37,12 @@ func (p *pass) vetFixes(shown, all []Finding) {
 			continue
 		}
 		slices.SortStableFunc(f.Patch, func(a, b Splice) int { return a.Line - b.Line })
-		why, isKnown := verdicts[&f.Patch[0]]
+		why, isKnown := reasons[&f.Patch[0]]
 		switch {
 		case isKnown:
 		case len(p.src)+max(growth(f), 0) > robots.MaxSize:
 			why = fmt.Sprintf("crawlers read only the first %d KiB, and it would change which lines those are", robots.MaxSize>>10)
-		case isMistypedKey(f.Code) && slices.ContainsFunc(closings, func(other Finding) bool { return other.Line == f.Line }):
+		case isMistypedKey(f.Code) && slices.ContainsFunc(siteClosures, func(other Finding) bool { return other.Line == f.Line }):
 			why = "it would close the site to the crawlers that ignore this line now"
 		case f.Code == NoEffect || f.Code == BlankLine: // These change nothing for any crawler.
 		case f.Fix != "" && isRule(p.At(f.Line)) && isOneBlock[p.At(f.Line).Group] && hasOnlyNarrowRules(f.Fix): // It cannot affect another line.
@@ -52,7 +53,7 @@ func (p *pass) vetFixes(shown, all []Finding) {
 			tried += len(p.src) + max(growth(f), 0)
 			why = p.harm(f.Patch, f.Fix == "", all)
 		}
-		if verdicts[&f.Patch[0]] = why; why != "" {
+		if reasons[&f.Patch[0]] = why; why != "" {
 			f = f.withoutFix(why)
 		}
 		shown[i] = f
@@ -85,7 +86,7 @@ func hasOnlyNarrowRules(lines string) bool {
 
 const whyNewMistake = "it would lead to another mistake"
 
-// harmInLines is harm for a fix that only puts rules in place of a rule.
+// harmInLines is a cheaper form of harm, for a fix that only replaces a rule with other rules.
 func harmInLines(f Finding) string {
 	for d := range robots.Directives([]byte(f.Fix)) {
 		if garblingOf(d) != "" || pathFaultOf(d) != "" {
@@ -95,7 +96,8 @@ func harmInLines(f Finding) string {
 	return ""
 }
 
-// harm returns what is wrong with the file once it is patched, or "".
+// harm returns the reason why patch must be withheld, or "" if it is safe. The argument before
+// holds the findings of the unpatched file.
 func (p *pass) harm(patch Patch, copiesRules bool, before []Finding) string {
 	after := newPass(patch.Apply(p.src), p.response)
 	for _, name := range enginesAndEveryone {
@@ -103,8 +105,8 @@ func (p *pass) harm(patch Patch, copiesRules bool, before []Finding) string {
 		if was.IsLetIn() && !is.IsLetIn() || was.Matcher().Allowed("/") && !is.Matcher().Allowed("/") {
 			return "it would shut " + audience{name}.String() + " out of the site"
 		}
-		// Rules that a fix copies may be those that the engine's own group was there to escape.
-		if copiesRules && name != agent.Everyone && len(after.blockedNeeds(is)) > len(p.blockedNeeds(was)) {
+		// A search engine may have its own group precisely to avoid the rules that the fix copies.
+		if copiesRules && name != agent.Everyone && len(after.blockedResources(is)) > len(p.blockedResources(was)) {
 			return "it would keep " + name + " from scripts, styles or a sitemap"
 		}
 	}

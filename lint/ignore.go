@@ -1,6 +1,6 @@
 package lint
 
-// An owner who means what a finding reports says so in a comment, on its line or above it:
+// An owner can suppress a finding with a comment on its line or above it:
 //
 //	# robots-lint: ignore blocks-everything, sensitive-path (this is a staging site)
 
@@ -15,15 +15,17 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
-// ignoreComment captures the codes that commas part, and then the words that follow.
+// ignoreComment captures the comma-separated codes, and then the words that follow them.
 var ignoreComment = regexp.MustCompile(`(?i)#\s*robots-lint\s*:\s*ignore\b:?\s*((?:[\w-]+\s*,\s*)*[\w-]*)((?:\s+[\w-]+)*)`)
 
-// attemptedIgnore also matches the forms that other linters use, but no prose.
+// attemptedIgnore matches a comment that was meant to suppress a finding, even in another linter's
+// syntax. It does not match prose that mentions robots-lint.
 var attemptedIgnore = regexp.MustCompile(`(?i)#\s*robots-lint(\s*:|[\s-]+(ignore|disable))`)
 
+// ignores holds the codes that a file's comments suppress.
 type ignores struct {
 	byLine   map[int][]Code
-	anywhere map[Code]bool // A finding on the file as a whole has no line to stand by.
+	anywhere map[Code]bool // A comment on any line can suppress a finding about the whole file.
 }
 
 func (ig ignores) covers(f Finding, topic Topic) bool {
@@ -32,7 +34,7 @@ func (ig ignores) covers(f Finding, topic Topic) bool {
 
 func readIgnores(lines []robots.Directive) ignores {
 	ig := ignores{map[int][]Code{}, map[Code]bool{}}
-	var pending []Code // These hold up to the next line that is not a comment.
+	var pending []Code // These apply up to and including the next line that is not a comment.
 	for _, d := range lines {
 		codes, _ := codesIgnoredBy(d)
 		for _, code := range codes {
@@ -51,7 +53,8 @@ func readIgnores(lines []robots.Directive) ignores {
 	return ig
 }
 
-// codesIgnoredBy also says what is wrong with the comment, if it fails to name a code.
+// codesIgnoredBy returns the codes that d's comment suppresses. If the comment fails to name a
+// code, the error says what is wrong with it.
 func codesIgnoredBy(d robots.Directive) (codes []Code, mistake error) {
 	_, comment := cutComment(d.Text)
 	if ascii.IndexFold(comment, "robots-lint") < 0 {
@@ -74,7 +77,7 @@ func codesIgnoredBy(d robots.Directive) (codes []Code, mistake error) {
 		}
 		codes = append(codes, code)
 	}
-	// Spaces may part codes too, but the first other word starts the reason.
+	// Spaces may also separate codes. The first word that is not a code starts the reason.
 	for name := range strings.FieldsSeq(parts[2]) {
 		code, err := ParseCode(name)
 		if err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/robots/robots/internal/outline"
 )
 
-// What the checks ask of a line, and how they write one.
+// This file has the helpers with which the checks classify, split and format lines.
 
 func isAgent(d robots.Directive) bool { return d.Kind == robots.KindUserAgent }
 
@@ -24,7 +24,7 @@ func isStandard(d robots.Directive) bool {
 	return d.Kind != robots.KindIgnored && d.Kind != robots.KindComment && d.Kind != robots.KindOther
 }
 
-// isInstruction reports whether d is a record that speaks to the agents above it.
+// isInstruction reports whether d is a record that applies to the User-agent lines above it.
 func isInstruction(d robots.Directive) bool {
 	return isRule(d) || d.Kind == robots.KindCrawlDelay || d.Kind == robots.KindOther
 }
@@ -46,14 +46,14 @@ func cutComment(text string) (content, comment string) {
 	return text, ""
 }
 
-// splitLine is cutComment with the blanks around the content dropped.
+// splitLine is like cutComment, but also trims the spaces around the content.
 func splitLine(d robots.Directive) (content, comment string) {
 	content, comment = cutComment(d.Text)
 	return strings.TrimSpace(content), comment
 }
 
-// record returns a line. Its value and its comment may be empty.
-func record(key, value, comment string) string {
+// formatRecord returns the line "key: value comment". The value and the comment may be empty.
+func formatRecord(key, value, comment string) string {
 	return strings.TrimSpace(strings.TrimSpace(key+": "+value) + " " + comment)
 }
 
@@ -62,12 +62,13 @@ func withValues(d robots.Directive, values ...string) string {
 	_, comment := cutComment(d.Text)
 	lines := make([]string, len(values))
 	for i, value := range values {
-		lines[i], comment = record(d.Kind.String(), value, comment), ""
+		lines[i], comment = formatRecord(d.Kind.String(), value, comment), ""
 	}
 	return strings.Join(lines, "\n")
 }
 
-// endOfRecords returns the last of some lines of a group that is an agent or speaks to one.
+// endOfRecords returns the number of the last of lines that is a User-agent line or needs one above
+// it.
 func endOfRecords(lines []robots.Directive) int {
 	for _, d := range slices.Backward(lines) {
 		if isAgent(d) || needsGroup(d) {
@@ -77,7 +78,7 @@ func endOfRecords(lines []robots.Directive) int {
 	return lines[0].Line
 }
 
-// firstName returns the first wanted name among some lines, and its line.
+// firstName returns the first User-agent line among lines that has a wanted name, and that name.
 func firstName(lines []robots.Directive, wanted func(name string) bool) (robots.Directive, string, bool) {
 	for _, d := range lines {
 		if !isAgent(d) {
@@ -104,8 +105,8 @@ func isWebURL(text string) bool {
 // hostOf returns the host name of a URL that passes isWebURL, as DNS spells it.
 func hostOf(address string) string {
 	address, _, _ = strings.Cut(address, " ")
-	home, _ := robots.Locate(address)
-	u, err := url.Parse(home)
+	robotsURL, _ := robots.Locate(address)
+	u, err := url.Parse(robotsURL)
 	if err != nil {
 		return ""
 	}

@@ -8,30 +8,31 @@ import (
 	"github.com/robots/robots/internal/outline"
 )
 
-// A pass is what the checks know of one file. No check changes it, so none depends on
-// another. They share only the budget, which matters once it has run out.
+// A pass holds what the checks know about one file. The checks do not modify it, so their order
+// does not matter unless the budget, which they share, runs out.
 type pass struct {
 	*outline.Outline
 	src      []byte
 	response *Response // nil for a file that was not fetched
-	host     string    // where it is served, if that is known
-	work     *outline.Budget
+	host     string    // the host that serves the file, if that is known
+	budget   *outline.Budget
 
-	isText  bool // Its lines are worth checking one by one.
-	markup  int  // the first line that is HTML, or 0
-	bareRun int  // If the file ends with agents and no record for them, this is their first line.
+	isText         bool // whether crawlers get the file as text, so that its lines are worth checking
+	markup         int  // the first line that is HTML, or 0
+	emptyGroupLine int  // the first of the User-agent lines that end the file with no record after them, or 0
 
-	// A line has one fault at most: the first thing that keeps it from being read as it was meant.
-	faults   map[int]Code
-	faulty   map[Code][]int
-	readable []*robots.Directive // the lines that are neither garbled nor comments
+	// A fault is the first problem that keeps a line from being read as it was meant, so a line has
+	// at most one. faults maps a line to its fault, and linesByFault is the reverse.
+	faults       map[int]Code
+	linesByFault map[Code][]int
+	readable     []*robots.Directive // the lines that are neither garbled nor comments
 
-	idle []defeat // the rules that decide nothing
+	shadowed []shadowedRule // the rules that never decide a verdict
 }
 
 func newPass(src []byte, response *Response) *pass {
-	p := &pass{src: src, response: response, work: outline.NewBudget(), faults: map[int]Code{}, faulty: map[Code][]int{}}
-	p.Outline = outline.New(src, p.work)
+	p := &pass{src: src, response: response, budget: outline.NewBudget(), faults: map[int]Code{}, linesByFault: map[Code][]int{}}
+	p.Outline = outline.New(src, p.budget)
 	if response != nil && isWebURL(response.URL) {
 		p.host = hostOf(response.URL)
 	}
@@ -43,33 +44,35 @@ func newPass(src []byte, response *Response) *pass {
 	}
 	for i, d := range p.Lines {
 		if d.Line == d.Run {
-			p.bareRun = d.Line
+			p.emptyGroupLine = d.Line
 		} else if isInstruction(d) {
-			p.bareRun = 0
+			p.emptyGroupLine = 0
 		}
 		if p.markup != 0 && !isStandard(d) || d.Text == "\x1a" {
-			continue // The one finding on HTML stands for it, or it is the mark with which DOS ended a file.
+			continue
+			// Markup has a single finding for the whole file, and \x1a is the DOS end-of-file
+			// mark.
 		}
 		fault := garblingOf(d)
 		if fault == "" && d.Kind != robots.KindComment {
 			p.readable, fault = append(p.readable, &p.Lines[i]), pathFaultOf(d)
 		}
 		if fault != "" {
-			p.faults[d.Line], p.faulty[fault] = fault, append(p.faulty[fault], d.Line)
+			p.faults[d.Line], p.linesByFault[fault] = fault, append(p.linesByFault[fault], d.Line)
 		}
 	}
-	p.idle = p.defeats()
+	p.shadowed = p.findShadowedRules()
 	return p
 }
 
-// isUnaddressed reports whether a crawler is named only at the end of the file,
-// with no record after it.
-func (p *pass) isUnaddressed(own *outline.Crawler) bool {
-	return own.Line >= p.bareRun && p.bareRun != 0 && !p.File.Truncated()
+// isInEmptyGroup reports whether a crawler is named only at the end of the file, with no record
+// after it.
+func (p *pass) isInEmptyGroup(own *outline.Crawler) bool {
+	return own.Line >= p.emptyGroupLine && p.emptyGroupLine != 0 && !p.File.Truncated()
 }
 
-// namedFetchers returns the names under which the file speaks to known crawlers
-// that have one of some purposes, and that would otherwise obey "*".
+// namedFetchers returns the file's entries for the well-known crawlers that have one of the
+// purposes and would obey "*" if the file did not name them.
 func (p *pass) namedFetchers(purposes crawlers.Purposes) (named []*outline.Crawler) {
 	for known := range crawlers.All() {
 		if !known.Serves(purposes) || known.Has(crawlers.ControlOnly|crawlers.IgnoresEveryone) {
@@ -83,29 +86,30 @@ func (p *pass) namedFetchers(purposes crawlers.Purposes) (named []*outline.Crawl
 	return named
 }
 
-// hasDisallow counts a rule that never matches too, as that has a finding of its own.
+// hasDisallow reports whether one of the groups has a Disallow with a value. A rule that can never
+// match counts too, because it gets a finding of its own.
 func hasDisallow(groups ...*outline.Group) bool {
 	return slices.ContainsFunc(groups, func(g *outline.Group) bool {
 		return slices.ContainsFunc(g.Lines, func(d robots.Directive) bool { return d.Kind == robots.KindDisallow && d.Value != "" })
 	})
 }
 
-// isWelcome reports whether some groups have rules and no Disallow among them, as with
-// "Allow: /" or an empty "Disallow:". The owner means that, so no fix closes anything there.
-func isWelcome(groups ...*outline.Group) bool {
+// isExplicitlyOpen reports whether the groups have rules that block nothing, such as "Allow: /" or
+// an empty "Disallow:". The owner chose that, so no fix may close anything there.
+func isExplicitlyOpen(groups ...*outline.Group) bool {
 	return !hasDisallow(groups...) && slices.ContainsFunc(groups, func(g *outline.Group) bool { return g.HasRule })
 }
 
-const whyWelcome = "it would undo rules that let these crawlers in on purpose"
+const whyExplicitlyOpen = "it would undo rules that let these crawlers in on purpose"
 
 // maxCopied is the most lines that a fix repeats elsewhere in the file.
 const maxCopied = 500
 
-// everyonesRules returns the rules for "*", apart from those of one group, as lines
-// to copy. It reports false if they are too many.
+// everyonesRules returns the rules for "*" as lines to copy, except those of the group that starts
+// on line exceptGroup. It reports false if there are too many.
 func (p *pass) everyonesRules(exceptGroup int) (lines []string, ok bool) {
 	everyone := p.Everyone().Policy
-	if everyone.Size() > maxCopied || !p.work.Spend(everyone.Size()*copyCost) {
+	if everyone.Size() > maxCopied || !p.budget.Spend(everyone.Size()*copyCost) {
 		return nil, false
 	}
 	for _, g := range everyone.Groups {

@@ -7,21 +7,20 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// A Patch is the edits that mend one finding, in the order of their lines. Its
-// line numbers are those of the file that was checked, so check the file again
-// before you apply another.
+// A Patch is the edits that fix one finding, in the order of their lines. Its line numbers are
+// those of the file that was checked, so check the file again before you apply another patch.
 type Patch []Splice
 
-// A Splice takes Remove lines out of a file, from Line on, and puts Insert in
-// their place. Line may be one past the last.
+// A Splice removes Remove lines from a file, starting at Line, and inserts Insert there. Line may
+// be one past the last line.
 type Splice struct {
 	Line   int      `json:"line"`
 	Remove int      `json:"remove,omitempty"`
 	Insert []string `json:"insert,omitempty"`
 }
 
-// Apply returns src with the edits made, in UTF-8 with no byte-order mark. Other
-// lines stay as they are, and new ones end as the first line does.
+// Apply returns src with the edits made, in UTF-8 with no byte-order mark. Other lines stay as they
+// are. New lines get the same line ending as the first line of src.
 func (p Patch) Apply(src []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), src) // Neither decoder can fail.
 	newline := "\n"
@@ -50,7 +49,8 @@ func (p Patch) Apply(src []byte) []byte {
 	return append(out, text...)
 }
 
-// ApplyKeepingMark is Apply for a file that is to be saved. It keeps a UTF-8 byte-order mark.
+// ApplyKeepingMark is like Apply, but keeps a UTF-8 byte-order mark. Use it for a file that is to
+// be saved.
 func (p Patch) ApplyKeepingMark(src []byte) []byte {
 	const mark = "\ufeff"
 	if bytes.HasPrefix(src, []byte(mark)) {

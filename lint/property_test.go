@@ -83,7 +83,7 @@ func TestDiffAgainstBruteForce(t *testing.T) {
 		t.Run(w.name, func(t *testing.T) {
 			r, urls := rand.New(rand.NewPCG(1, 2)), w.urls()
 			var same, shown, doubted int
-			for range propertyRuns {
+			for range propertyRuns() {
 				oldLines, newLines := w.randomEdit(r)
 				before, after := join(oldLines), join(newLines)
 				report := Diff(before, after)
@@ -116,7 +116,7 @@ func TestDiffAgainstBruteForce(t *testing.T) {
 				}
 			}
 			// Doubt is always honest, so only this keeps it rare.
-			if doubted > propertyRuns/20 || min(same, shown) < propertyRuns/10 {
+			if doubted > propertyRuns()/20 || min(same, shown) < propertyRuns()/10 {
 				t.Errorf("%d the same, %d with examples, %d in doubt", same, shown, doubted)
 			}
 			t.Log(same, shown, doubted)
@@ -124,7 +124,13 @@ func TestDiffAgainstBruteForce(t *testing.T) {
 	}
 }
 
-const propertyRuns = 600
+// propertyRuns returns the number of random cases for a property test.
+func propertyRuns() int {
+	if testing.Short() {
+		return 60
+	}
+	return 600
+}
 
 // confirm puts each example of a report to the matcher, for each of its agents.
 func confirm(before, after []byte, report *Report) error {
@@ -164,7 +170,7 @@ func TestDiffAgentsAgainstBruteForce(t *testing.T) {
 		}
 		return w.randomRule(r)
 	}
-	for range 5 * propertyRuns {
+	for range 5 * propertyRuns() {
 		var lines []string
 		for range 10 {
 			lines = append(lines, line())
@@ -208,7 +214,7 @@ func TestNoEffectAgainstBruteForce(t *testing.T) {
 	skipUnderRace(t)
 	for _, w := range worlds {
 		r, urls, found := rand.New(rand.NewPCG(5, 6)), w.urls(), 0
-		for range propertyRuns / 2 {
+		for range propertyRuns() / 2 {
 			lines, _ := w.randomEdit(r)
 			src := join(lines)
 			idle := map[int]bool{}

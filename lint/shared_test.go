@@ -43,8 +43,8 @@ func TestSharedCases(t *testing.T) {
 
 func sharedFolder(t *testing.T) string {
 	shared := os.Getenv("ROBOTS_SHARED")
-	if shared == "" {
-		t.Skip("ROBOTS_SHARED is not set")
+	if shared == "" || testing.Short() {
+		t.Skip("ROBOTS_SHARED is not set, or the tests are to be short")
 	}
 	return shared
 }

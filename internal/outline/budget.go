@@ -1,8 +1,10 @@
 package outline
 
-// A Budget is the number of steps left to a check, a diff or an audit. Comparing rules
-// with each other is quadratic at worst, and a clock would make results vary.
-// A step is about one comparison of two short rules.
+// A Budget is the number of steps that a check, a diff or an audit may still take. A step is about
+// one comparison of two short rules.
+//
+// Comparing rules with each other takes quadratic time at worst, so the work needs a limit.
+// Counting steps gives the same result on every run, which a deadline would not.
 type Budget int64
 
 // The costs were set with package lint's BenchmarkCheck and BenchmarkDiff.
@@ -23,8 +25,8 @@ func (b *Budget) Spend(steps int) bool {
 	return !b.Exhausted()
 }
 
-// read spends the cost of one pass over text.
-func (b *Budget) read(text string) bool { return b.Spend(1 + len(text)/bytesPerStep) }
+// spendOnText spends the cost of one pass over text.
+func (b *Budget) spendOnText(text string) bool { return b.Spend(1 + len(text)/bytesPerStep) }
 
-// Exhausted reports whether some work was left undone for want of steps.
+// Exhausted reports whether the budget ran out, so that some work was left undone.
 func (b *Budget) Exhausted() bool { return *b < 0 }

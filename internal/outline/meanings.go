@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// A meaning is what an entry does, however and wherever its rule is written.
+// A meaning is the part of an entry that affects verdicts. It leaves out the rule's spelling and
+// line number.
 type meaning struct {
 	shape  shape
 	length int
@@ -14,8 +15,8 @@ type meaning struct {
 
 func (e *Entry) meaning() meaning { return meaning{e.shape, e.length, e.Allow} }
 
-// Meanings numbers policies by the rules of their groups, so that crawlers whose
-// groups an edit left alone cost nothing, however many rules they have.
+// Meanings gives the same number to policies whose groups have the same rules. A caller can then
+// skip the crawlers whose groups an edit did not change, however many rules they have.
 type Meanings struct {
 	groups   map[*Group]int
 	policies map[*Policy]int

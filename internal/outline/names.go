@@ -1,7 +1,7 @@
 package outline
 
-// Package agent says whether a line names a given crawler. Here we list all that
-// it names: those that it was written for, and the shorter names that they imply.
+// Package agent says whether a User-agent line names a given crawler. This file lists every crawler
+// that a line names: the names that the owner wrote, and the shorter names that those imply.
 //
 //	Foo Pro/1.0, Bar.com  ->  Foo Pro (implies Foo) and Bar.com (implies Bar)
 //
@@ -18,48 +18,50 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
-// maxImplied bounds, in bytes, the implied names that an outline lists, each with
-// the name that implies it. A line names a crawler at each of its word ends, so
-// they grow with its length squared.
+// maxImplied limits the total size in bytes of the implied names that an outline lists. Each one is
+// counted together with the name that implies it. A line implies a name at the end of each of its
+// words, so the total can grow with the square of the line's length.
 const maxImplied = 1 << 20
 
 // Partial reports whether the file names more crawlers than Crawlers lists.
 func (o *Outline) Partial() bool { return o.implied > maxImplied }
 
-// Names returns the names that a User-agent value was written for, with plain hyphens.
+// Names returns the names written in a User-agent value, without the names that they imply.
+// Typographic dashes become plain hyphens.
 func Names(value string) (names []string) {
 	if agent.FirstWord(value) == agent.Everyone {
 		names = append(names, agent.Everyone)
 	}
-	for _, own := range products(value) {
-		if own != "" {
-			names = appendNew(names, own)
+	for _, written := range products(value) {
+		if written != "" {
+			names = appendNew(names, written)
 		}
 	}
 	return names
 }
 
-// products yields the product that starts each item of a value, and the name that
-// the item was written for: "FooBot*/1.0" yields "FooBot*" and "FooBot".
+// products yields the product that starts each item of a User-agent value, and the crawler name
+// that the owner meant by it. For example, "FooBot*/1.0" yields "FooBot*" and "FooBot".
 func products(value string) iter.Seq2[string, string] {
-	return func(yield func(product, own string) bool) {
+	return func(yield func(product, written string) bool) {
 		value := agent.PlainHyphens(value)
-		sender := senderOf(value)
+		sender := crawlerInHeader(value)
 		for item := range agent.Items(value) {
 			item, _, _ = strings.Cut(item, ",")
 			product := agent.Product(item)
 			if product == "" || !strings.HasPrefix(item, product) || agent.FirstWord(product) == agent.Everyone {
 				continue
 			}
-			if !yield(product, cmp.Or(sender, withoutMarks(product))) {
+			if !yield(product, cmp.Or(sender, trimNameSuffix(product))) {
 				return
 			}
 		}
 	}
 }
 
-// senderOf returns the one crawler that all of a Mozilla header was written for, or "".
-func senderOf(value string) string {
+// crawlerInHeader returns the crawler's name if value is a whole User-Agent header, such as
+// "Mozilla/5.0 (compatible; FooBot/1.0)". Otherwise it returns "".
+func crawlerInHeader(value string) string {
 	if !ascii.HasPrefixFold(value, "Mozilla/") {
 		return ""
 	}
@@ -70,37 +72,38 @@ func senderOf(value string) string {
 	if name := agent.NewName(names[0]); !name.In(value) {
 		return ""
 	}
-	return withoutMarks(names[0])
+	return trimNameSuffix(names[0])
 }
 
-// withoutMarks drops what owners put after a name, as in "FooBot*".
-func withoutMarks(product string) string {
+// trimNameSuffix removes the stars, dots and spaces that owners put after a name, as in "FooBot*".
+func trimNameSuffix(product string) string {
 	return strings.TrimRightFunc(product, func(r rune) bool { return r == '*' || r == '.' || unicode.IsSpace(r) })
 }
 
 // addNames lists every crawler that a User-agent value names.
 func (o *Outline) addNames(value string) {
-	for product, own := range products(value) {
-		if own != "" && strings.HasPrefix(product, own) {
-			o.addName(own, "")
+	for product, written := range products(value) {
+		if written != "" && strings.HasPrefix(product, written) {
+			o.addName(written, "")
 		}
 		for end, next := range product + " " {
 			if o.Partial() {
 				break
 			}
 			name, endsWord := product[:end], next >= utf8.RuneSelf || !ascii.IsToken(byte(next))
-			if !endsWord || name == "" || name == own {
+			if !endsWord || name == "" || name == written {
 				continue
 			}
-			o.implied += len(name) + len(own)
+			o.implied += len(name) + len(written)
 			if name == strings.TrimSpace(name) {
-				o.addName(name, own)
+				o.addName(name, written)
 			}
 		}
 	}
 }
 
-// addName lists a name, which within implies unless that is empty.
+// addName adds a crawler to o.Crawlers, unless it is listed already. The argument within is the
+// longer name that implies name, or "" if the file has name itself.
 func (o *Outline) addName(name, within string) {
 	isListed := o.byName[agent.Fold(name)] != nil
 	switch c := o.Named(name); {

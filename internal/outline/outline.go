@@ -1,9 +1,10 @@
-// Package outline is the one model of a file for the site owner's tools: who is named,
-// what they obey, and how far they reach. It reasons about all the crawlers that a file
-// names and all the URLs that a rule matches, where package robots answers for one of each.
+// Package outline is the model of a robots.txt file that the site owner's tools share. It says
+// which crawlers the file names, which rules they obey, and how much of the site they may fetch.
+// Package robots answers for one crawler and one URL. This package reasons about all the crawlers
+// that a file names and all the URLs that a rule matches.
 //
-// An [Outline] gives each crawler its [Policy], and [Compare] finds the URLs on
-// which two policies differ. All such work is paid for from a [Budget].
+// An [Outline] gives each crawler its [Policy], and [Compare] finds the URLs on which two policies
+// differ. A [Budget] limits all such work.
 package outline
 
 // Asking File.Group for each name would copy a shared group once for every agent
@@ -20,23 +21,23 @@ import (
 	"github.com/robots/robots/internal/agent"
 )
 
-// An Outline is a file arranged for questions about all its crawlers at once. Callers
-// change nothing in it. It remembers answers, so it is not safe for concurrent use.
+// An Outline is a file arranged for questions about all its crawlers at once. Callers must not
+// modify it. It caches answers, so it is not safe for concurrent use.
 type Outline struct {
 	File     *robots.File
-	Lines    []robots.Directive // all that are not blank
+	Lines    []robots.Directive // every line that is not blank
 	Above    *Group             // the lines above every group, which no crawler obeys
 	Groups   []*Group
-	Crawlers []*Crawler // The first is everyone else, and the rest are in file order.
+	Crawlers []*Crawler // The first is "*", and the rest are in file order.
 
 	agentLines []agentLine
-	values     []string     // of the agentLines
-	index      *agent.Index // It finds the agentLines that name a crawler.
+	values     []string     // the value of each of the agentLines
+	index      *agent.Index // finds the agentLines that name a crawler
 	byName     map[string]*Crawler
-	nobody     *Crawler           // It obeys no group.
-	policies   map[string]*Policy // The key lists the lines of the groups.
-	implied    int                // This many bytes of implied names were met; see maxImplied.
-	work       *Budget
+	nobody     *Crawler           // the result for a crawler that obeys no group
+	policies   map[string]*Policy // keyed by the first lines of the policy's groups
+	implied    int                // the bytes of implied names so far; see maxImplied
+	budget     *Budget
 }
 
 // A Group is some User-agent lines and all that follows them, up to the next group.
@@ -44,17 +45,20 @@ type Group struct {
 	Line    int
 	Lines   []robots.Directive
 	Entries []*Entry // the rules that can match
-	HasRule bool     // An empty rule counts too.
+	HasRule bool     // whether it has an Allow or a Disallow, even an empty one
 	Records []*Record
 }
 
-// A Run is some User-agent lines that no record parts, and the records that belong to them.
+// A Run is a sequence of User-agent lines with no record between them, and the records that belong
+// to those lines. A group has several runs if, for example, a Crawl-delay separates its User-agent
+// lines.
 type Run struct {
 	delay
-	Start, End int // the first and the last of those lines
+	Start, End int // the first and the last User-agent line
 	Records    []*Record
 }
 
+// An agentLine is a User-agent line, with the group and the run that it belongs to.
 type agentLine struct {
 	line  int
 	group *Group
@@ -71,10 +75,10 @@ func (d *delay) add(other delay) {
 	d.Delay, d.HasDelay = max(d.Delay, other.Delay), d.HasDelay || other.HasDelay
 }
 
-// A Crawler is a name, and what the file asks of those who go by it.
+// A Crawler is a name, and what the file asks of a crawler with that name.
 type Crawler struct {
 	Name   string
-	Within string // If no line was written for Name, this is the name that implies it.
+	Within string // the longer name that implies Name, or "" if the file has Name itself
 	Policy *Policy
 	Lines  []int // the User-agent lines that name it
 	Line   int   // the first of those, or 0
@@ -82,9 +86,9 @@ type Crawler struct {
 	delay
 }
 
-// New reads a file. Later questions about it are paid for from work.
-func New(src []byte, work *Budget) *Outline {
-	o := &Outline{File: robots.ParseBytes(src), Above: new(Group), byName: map[string]*Crawler{}, policies: map[string]*Policy{}, work: work}
+// New parses a file. Later questions about the outline spend steps from budget.
+func New(src []byte, budget *Budget) *Outline {
+	o := &Outline{File: robots.ParseBytes(src), Above: new(Group), byName: map[string]*Crawler{}, policies: map[string]*Policy{}, budget: budget}
 	o.Lines = slices.Collect(o.File.Directives())
 	at := agentLine{group: o.Above, run: new(Run)}
 	for i, d := range o.Lines {
@@ -113,6 +117,7 @@ func New(src []byte, work *Budget) *Outline {
 	return o
 }
 
+// add stores d in the group and the run of the last User-agent line above it.
 func (at agentLine) add(d robots.Directive) {
 	switch d.Kind {
 	case robots.KindAllow, robots.KindDisallow:
@@ -127,7 +132,8 @@ func (at agentLine) add(d robots.Directive) {
 	}
 }
 
-// newCrawler returns the crawler that some of the agentLines name.
+// newCrawler returns a crawler with the given name. The argument naming holds the indexes in
+// o.agentLines of the lines that name it.
 func (o *Outline) newCrawler(name string, naming []int) *Crawler {
 	c := &Crawler{Name: name}
 	var groups []*Group
@@ -142,7 +148,7 @@ func (o *Outline) newCrawler(name string, naming []int) *Crawler {
 		key = binary.AppendUvarint(key, uint64(g.Line))
 	}
 	if o.policies[string(key)] == nil {
-		o.policies[string(key)] = &Policy{Groups: groups, work: o.work}
+		o.policies[string(key)] = &Policy{Groups: groups, budget: o.budget}
 	}
 	c.Policy = o.policies[string(key)]
 	return c
@@ -167,8 +173,9 @@ func (o *Outline) Named(name string) *Crawler {
 	return o.byName[key]
 }
 
-// For returns what the file asks of a crawler, whose Token may be a header. The result's
-// Name chose its groups, as in [crawlers.Crawler.Group]. Its Line is 0 if it obeys none.
+// For returns what the file asks of a crawler, whose Token may be a whole User-Agent header. The
+// result's Name is the name that selected the groups, as in [crawlers.Crawler.Group]. The result's
+// Line is 0 if the crawler obeys no group.
 func (o *Outline) For(c crawlers.Crawler) *Crawler {
 	for _, given := range c.GroupNames() {
 		names := agent.AppendNames(nil, given)
@@ -184,10 +191,11 @@ func (o *Outline) For(c crawlers.Crawler) *Crawler {
 	return o.nobody
 }
 
-// Lookup is For for the crawler with a name, as it is known to read a file.
+// Lookup is like For, but takes a name. A well-known crawler gets its usual fallbacks.
 func (o *Outline) Lookup(name string) *Crawler { return o.For(Known(name)) }
 
-// Known returns the well-known crawler with exactly this token, or else one that goes by RFC 9309 alone.
+// Known returns the well-known crawler with exactly this token. For any other name, it returns a
+// crawler that follows RFC 9309 and has no fallbacks.
 func Known(name string) crawlers.Crawler {
 	if c, _ := crawlers.Lookup(name); agent.Fold(c.Token) == agent.Fold(name) {
 		return c
@@ -195,16 +203,16 @@ func Known(name string) crawlers.Crawler {
 	return crawlers.Crawler{Token: name}
 }
 
-// Everyone returns the crawler that stands for all that the file does not name.
+// Everyone returns the crawler "*", which stands for every crawler that the file does not name.
 func (o *Outline) Everyone() *Crawler { return o.Crawlers[0] }
 
-// At returns the directive on a line that has one.
+// At returns the directive on a line. The line must exist and must not be blank.
 func (o *Outline) At(line int) robots.Directive {
 	i, _ := slices.BinarySearchFunc(o.Lines, line, func(d robots.Directive, line int) int { return d.Line - line })
 	return o.Lines[i]
 }
 
-// GroupOf returns the group that d stands in, which may be o.Above.
+// GroupOf returns the group that contains d, which may be o.Above.
 func (o *Outline) GroupOf(d robots.Directive) *Group {
 	if i, ok := searchGroups(o.Groups, d.Group); ok {
 		return o.Groups[i]
@@ -216,7 +224,8 @@ func searchGroups(groups []*Group, line int) (int, bool) {
 	return slices.BinarySearchFunc(groups, line, func(g *Group, line int) int { return g.Line - line })
 }
 
-// End returns g's last line that is an agent or speaks to one.
+// End returns the number of g's last line that is a User-agent line or applies to the group's
+// crawlers.
 func (g *Group) End() int {
 	for _, d := range slices.Backward(g.Lines) {
 		if d.Kind != robots.KindComment && d.Kind != robots.KindIgnored && d.Kind != robots.KindSitemap && !IsForWholeFile(d) {

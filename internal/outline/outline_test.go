@@ -54,7 +54,11 @@ func checkOutline(src []byte) error {
 func TestOutlineAgreesWithGroup(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	parts := []string{"a", "B", "a", "b", " ", ",", ", ", "-", "\u2011", ".", "*", "/1", "(", ";", "compatible;", "\u00a0", "Mozilla/5 (compatible; "}
-	for range 1500 {
+	files := 1500
+	if testing.Short() {
+		files = 200
+	}
+	for range files {
 		var src strings.Builder
 		for range 4 {
 			src.WriteString("User-agent: ")

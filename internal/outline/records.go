@@ -1,8 +1,9 @@
 package outline
 
-// AI preferences, Request-rate, Visit-time and any unknown key belong to the crawlers
-// above them, and a refusal counts for all of their group. Host and its like belong to
-// the whole file, wherever they stand, and so does all that is above every group.
+// This file decides which crawlers a record applies to. AI preferences, Request-rate, Visit-time
+// and unknown keys apply to the run of User-agent lines above them. A preference that refuses a use
+// also applies to the rest of its group. Host and Clean-param apply to the whole file wherever they
+// are, and so does any record above the first group.
 
 import (
 	"fmt"
@@ -40,7 +41,7 @@ func (r *Record) Meaning() string {
 	if strings.IndexAny(r.Value, "/*") == 0 {
 		path = agent.FirstWord(r.Value)
 	}
-	// With / for its path the record speaks for every URL, so one question gets its labels.
+	// With "/" as its path the record applies to every URL, so one query returns all its labels.
 	alone := robots.ParseBytes([]byte("User-agent: *\n" + key + ": / " + r.Value[len(path):]))
 	statements, _ := ext.NewPreferences(alone).Statements("/", nil)
 	var labels []string
@@ -77,11 +78,12 @@ func (o *Outline) WholeFileRecords() (records []*Record) {
 	return records
 }
 
-// Records returns those that speak to c, in file order. It returns nil once the budget is exhausted.
+// Records returns the records that apply to c, in file order. It returns nil once the budget is
+// exhausted.
 func (c *Crawler) Records() (records []*Record) {
 	for _, g := range c.Policy.Groups {
 		for _, r := range g.Records {
-			if !c.Policy.work.Spend(recordCost + len(r.Value)/bytesPerStep) {
+			if !c.Policy.budget.Spend(recordCost + len(r.Value)/bytesPerStep) {
 				return nil
 			}
 			if !IsForWholeFile(r.Directive) && (c.Owns(r.Directive) || r.Answer() == ext.No) {
@@ -92,7 +94,8 @@ func (c *Crawler) Records() (records []*Record) {
 	return records
 }
 
-// Owns reports whether d stands under one of c's own User-agent lines, and so is more than a neighbour's.
+// Owns reports whether d belongs to a run that names c, rather than to another run of the same
+// group.
 func (c *Crawler) Owns(d robots.Directive) bool {
 	_, ok := slices.BinarySearchFunc(c.Runs, d.Run, func(run *Run, line int) int { return run.Start - line })
 	return ok && !IsForWholeFile(d)

@@ -12,7 +12,7 @@ import (
 // An Entry is one shape of one rule. A rule such as "*/a" has two; see shapesOf.
 type Entry struct {
 	robots.Rule
-	length int // as Rule.Length gives it
+	length int // the result of Rule.Length
 	shape  shape
 	prefix string // shape.prefix()
 	plain  bool   // shape.plain()
@@ -54,26 +54,29 @@ func (e *Entry) Repeats(other *Entry) bool { return e.Allow == other.Allow && e.
 // MatchesAll reports whether e matches every URL.
 func (e *Entry) MatchesAll() bool { return e.shape == everything }
 
-// Example returns the URL of e that reads best.
+// Example returns the most readable URL that e matches.
 func (e *Entry) Example() string { return e.shape.example() }
 
-// A ruleSet finds the rules that can share URLs with a shape: those whose prefix
-// starts the shape's, or starts with it. For each shape it keeps only the entry
-// that outranks the rest.
+// A ruleSet is an index that finds the rules that can share URLs with a shape. A rule can do so
+// only if its prefix starts with the shape's prefix, or the other way round. For each shape, the
+// set keeps only the highest-ranking entry.
 type ruleSet struct {
 	entries []*Entry // sorted by shape, and so by prefix
-	parent  []int    // for each entry, the nearest before it whose prefix starts its own, or -1
+	// parent[i] is the index of the nearest earlier entry whose prefix is a prefix of entry i's, or
+	// -1 if there is none.
+	parent []int
+	// covered caches the results of strongest.
 	covered map[shape]*Entry
-	work    *Budget
+	budget  *Budget
 }
 
-func newRuleSet(entries []*Entry, work *Budget) *ruleSet {
+func newRuleSet(entries []*Entry, budget *Budget) *ruleSet {
 	entries = append(slices.Clone(entries), noRule)
 	slices.SortFunc(entries, compareEntries)
 	entries = slices.CompactFunc(entries, func(a, b *Entry) bool { return a.shape == b.shape })
-	set := &ruleSet{entries, make([]int, len(entries)), map[shape]*Entry{}, work}
+	set := &ruleSet{entries, make([]int, len(entries)), map[shape]*Entry{}, budget}
 	for i, e := range entries {
-		set.parent[i] = set.climb(i-1, e.prefix)
+		set.parent[i] = set.nearestPrefix(i-1, e.prefix)
 	}
 	return set
 }
@@ -89,10 +92,11 @@ func compareEntries(a, b *Entry) int {
 	return 1
 }
 
-// climb returns the first of entry i and its ancestors whose prefix starts text, or -1.
-func (set *ruleSet) climb(i int, text string) int {
+// nearestPrefix follows parent links from entry i. It returns the index of the first entry whose
+// prefix is a prefix of text, which may be i itself, or -1 if there is none.
+func (set *ruleSet) nearestPrefix(i int, text string) int {
 	for i >= 0 && !strings.HasPrefix(text, set.entries[i].prefix) {
-		set.work.Spend(1)
+		set.budget.Spend(1)
 		i = set.parent[i]
 	}
 	return i
@@ -106,28 +110,29 @@ func (set *ruleSet) after(text string) int {
 	return i
 }
 
-// above yields the entries whose prefix starts text, longest first, while the budget lasts.
-func (set *ruleSet) above(text string) iter.Seq[*Entry] {
+// prefixesOf yields the entries whose prefix is a prefix of text, longest first. It stops when the
+// budget is exhausted.
+func (set *ruleSet) prefixesOf(text string) iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) {
-		for i := set.climb(set.after(text)-1, text); i >= 0; i = set.parent[i] {
-			if !set.work.Spend(1) || !yield(set.entries[i]) {
+		for i := set.nearestPrefix(set.after(text)-1, text); i >= 0; i = set.parent[i] {
+			if !set.budget.Spend(1) || !yield(set.entries[i]) {
 				return
 			}
 		}
 	}
 }
 
-// near returns the entries that may share a URL with e, those with the shortest prefix first.
-func (set *ruleSet) near(e *Entry) []*Entry {
-	near := slices.Collect(set.above(e.prefix))
-	slices.Reverse(near)
+// candidates returns the entries that may share a URL with e, those with the shortest prefix first.
+func (set *ruleSet) candidates(e *Entry) []*Entry {
+	candidates := slices.Collect(set.prefixesOf(e.prefix))
+	slices.Reverse(candidates)
 	for _, below := range set.entries[set.after(e.prefix):] {
-		if !strings.HasPrefix(below.prefix, e.prefix) || !set.work.Spend(1) {
+		if !strings.HasPrefix(below.prefix, e.prefix) || !set.budget.Spend(1) {
 			break
 		}
-		near = append(near, below)
+		candidates = append(candidates, below)
 	}
-	return near
+	return candidates
 }
 
 // find returns the entry that the set keeps for s, or noRule.
@@ -139,14 +144,14 @@ func (set *ruleSet) find(s shape) *Entry {
 	return set.entries[i]
 }
 
-// without returns the entries for which other has no rule that does just the same.
+// without returns the entries that have no equivalent in other.
 func (set *ruleSet) without(other *ruleSet) (rest []*Entry) {
-	twins := other.entries
+	others := other.entries
 	for _, e := range set.entries {
-		for len(twins) > 0 && twins[0].shape < e.shape {
-			twins = twins[1:]
+		for len(others) > 0 && others[0].shape < e.shape {
+			others = others[1:]
 		}
-		if e != noRule && (len(twins) == 0 || twins[0].meaning() != e.meaning()) {
+		if e != noRule && (len(others) == 0 || others[0].meaning() != e.meaning()) {
 			rest = append(rest, e)
 		}
 	}
@@ -156,12 +161,12 @@ func (set *ruleSet) without(other *ruleSet) (rest []*Entry) {
 // strongest returns the highest-ranking entry that covers s. No lower one decides
 // any URL of s. Once the budget is exhausted, it may return a lower one that covers s.
 func (set *ruleSet) strongest(s shape) *Entry {
-	set.work.Spend(2 + len(s)/(8*bytesPerStep))
+	set.budget.Spend(2 + len(s)/(8*bytesPerStep))
 	if best, ok := set.covered[s]; ok {
 		return best
 	}
 	best := set.find(s)
-	for e := range set.above(s.prefix()) {
+	for e := range set.prefixesOf(s.prefix()) {
 		if e.Outranks(best) && set.covers(e, s) {
 			best = e
 		}
@@ -170,12 +175,12 @@ func (set *ruleSet) strongest(s shape) *Entry {
 	return best
 }
 
-// covers reports whether e, whose prefix starts that of s, covers s.
+// covers reports whether e covers s. The prefix of s must start with the prefix of e.
 func (set *ruleSet) covers(e *Entry, s shape) bool {
 	if e.plain {
 		return len(e.prefix) < len(e.shape) || e.shape == s
 	}
-	set.work.read(string(e.shape))
-	set.work.Spend(len(s) / 2)
+	set.budget.spendOnText(string(e.shape))
+	set.budget.Spend(len(s) / 2)
 	return e.shape.covers(s)
 }

@@ -1,10 +1,12 @@
 package outline
 
-// If one policy blocks a URL that another allows, then a Disallow of the first
-// and an Allow of the second (or noRule) decide it, and one of the two is
-// missing from the other policy: were both in both, the same one would win.
-// So the search goes through such pairs. For each it proves that the two never
-// decide the same URL, or finds a URL that they do, or is left in doubt.
+// This file finds the URLs that one policy blocks and another allows.
+//
+// Such a URL is decided by a Disallow of the first policy and by an Allow of the second (or by
+// noRule). At least one of those two rules is missing from the other policy, because if both
+// policies had both rules, the same rule would win in each. So the search examines only pairs that
+// include a changed rule. For each pair, it finds a URL that the two rules decide, or proves that
+// there is none, or leaves the pair unresolved.
 
 import (
 	"cmp"
@@ -23,11 +25,11 @@ type Witness struct {
 // A Difference is what one policy blocks and another allows.
 type Difference struct {
 	Witnesses []Witness // These are sorted by URL.
-	// These rules may turn a verdict, and have no witness.
+	// These rules may change a verdict, but the search found no URL that shows it.
 	UnprovenBlocks, UnprovenAllows []robots.Rule
 }
 
-// IsEmpty reports whether d has neither a witness nor a doubt.
+// IsEmpty reports whether d has no witnesses and no unproven rules.
 func (d Difference) IsEmpty() bool {
 	return len(d.Witnesses)+len(d.UnprovenBlocks)+len(d.UnprovenAllows) == 0
 }
@@ -35,7 +37,7 @@ func (d Difference) IsEmpty() bool {
 // Compare returns what blocker blocks and allower allows. If it exhausts their
 // budget, there may be more.
 func Compare(blocker, allower *Policy) Difference {
-	if blocker.work.Exhausted() || !blocker.Compile() || !allower.Compile() {
+	if blocker.budget.Exhausted() || !blocker.Compile() || !allower.Compile() {
 		return Difference{}
 	}
 	s := findWitnesses(blocker, allower)
@@ -47,21 +49,21 @@ func Compare(blocker, allower *Policy) Difference {
 type search struct {
 	blocker, allower *Policy
 	changed          map[*Entry]bool // the rules that only one of them has
-	work             *Budget
+	budget           *Budget
 
-	witnesses []Witness
-	seen      map[[2]int]bool // the witnesses' pairs of lines
-	shown     map[ruleID]bool // the witnesses' rules
-	doubted   map[ruleID]bool
+	witnesses  []Witness
+	seen       map[[2]int]bool // the pairs of lines that have a witness
+	witnessed  map[ruleID]bool // the rules that have a witness
+	unresolved map[ruleID]bool
 }
 
 // findWitnesses searches two compiled policies.
 func findWitnesses(blocker, allower *Policy) *search {
 	s := &search{
-		blocker: blocker, allower: allower, changed: map[*Entry]bool{}, work: blocker.work,
-		seen: map[[2]int]bool{}, shown: map[ruleID]bool{}, doubted: map[ruleID]bool{},
+		blocker: blocker, allower: allower, changed: map[*Entry]bool{}, budget: blocker.budget,
+		seen: map[[2]int]bool{}, witnessed: map[ruleID]bool{}, unresolved: map[ruleID]bool{},
 	}
-	s.work.Spend(4 * (len(blocker.entries) + len(allower.entries)))
+	s.budget.Spend(4 * (len(blocker.entries) + len(allower.entries)))
 	blocks, allows := blocker.set.without(allower.set), allower.set.without(blocker.set)
 	for _, e := range slices.Concat(blocks, allows) {
 		s.changed[e] = true
@@ -81,24 +83,25 @@ func findWitnesses(blocker, allower *Policy) *search {
 
 // pairUp tries a changed rule against the other side's rules with the opposite verdict.
 func (s *search) pairUp(changed *Entry, others *ruleSet) {
-	for _, other := range others.near(changed) {
-		if other.Allow == changed.Allow || s.work.Exhausted() {
+	for _, other := range others.candidates(changed) {
+		if other.Allow == changed.Allow || s.budget.Exhausted() {
 			continue
 		}
-		// A stronger rule that both sides have decides on both, wherever the two meet.
+		// If both policies have the stronger rule, it decides the overlap in both, so no verdict
+		// changes.
 		if other.Outranks(changed) && !s.changed[other] {
 			continue
 		}
-		// A wildcard can meet every other rule: one example of it is enough.
-		if !(changed.plain && other.plain) && s.shown[idOf(changed.Rule)] {
+		// A wildcard rule can overlap every other rule, so one example of it is enough.
+		if !(changed.plain && other.plain) && s.witnessed[idOf(changed.Rule)] {
 			continue
 		}
 		p := pair{block: changed, allow: other}
 		if changed.Allow {
 			p = pair{block: other, allow: changed}
 		}
-		if !s.settle(p) {
-			s.doubted[idOf(changed.Rule)] = true
+		if !s.resolve(p) {
+			s.unresolved[idOf(changed.Rule)] = true
 		}
 	}
 }
@@ -107,7 +110,7 @@ func (s *search) pairUp(changed *Entry, others *ruleSet) {
 func (s *search) unproven(side *Policy) []robots.Rule {
 	var rules []robots.Rule
 	for _, e := range side.entries {
-		if id := idOf(e.Rule); e.Allow == (side == s.allower) && s.doubted[id] && !s.shown[id] {
+		if id := idOf(e.Rule); e.Allow == (side == s.allower) && s.unresolved[id] && !s.witnessed[id] {
 			rules = appendNew(rules, e.Rule)
 		}
 	}
@@ -128,19 +131,19 @@ type pair struct{ block, allow *Entry }
 
 func (p pair) lines() [2]int { return [2]int{p.block.Line, p.allow.Line} }
 
-// settle reports whether it found a URL that the pair decides, or proved that there is none.
-func (s *search) settle(p pair) bool {
+// resolve reports whether it found a URL that the pair decides, or proved that there is none.
+func (s *search) resolve(p pair) bool {
 	a, b := p.block.shape, p.allow.shape
 	if s.seen[p.lines()] || s.overruled(p, a) || s.overruled(p, b) {
 		return true
 	}
-	s.work.Spend(4 + len(a) + len(b))
+	s.budget.Spend(4 + len(a) + len(b))
 	if disjoint(a, b) {
 		return true
 	}
-	both := meet(a, b)
+	both := overlaps(a, b)
 	if p.block.plain && p.allow.plain && !both[0].exact() {
-		return s.settleBelow(p, both[0].prefix())
+		return s.resolvePrefix(p, both[0].prefix())
 	}
 	for _, region := range both {
 		for _, url := range region.examples() {
@@ -155,7 +158,7 @@ func (s *search) settle(p pair) bool {
 // robotsTxt is allowed whatever the rules say.
 const robotsTxt = "/robots.txt"
 
-// urlBytes are the bytes that normalised text can hold, those that read best first.
+// urlBytes are the bytes that normalised text can hold, with the most readable first.
 var urlBytes = func() string {
 	all := []byte("xyzabcdefghijklmnopqrstuvw0123456789")
 	for c := byte('~'); c > ' '; c-- {
@@ -166,13 +169,13 @@ var urlBytes = func() string {
 	return string(all) + urlpath.LiteralStar + urlpath.LiteralDollar + "%"
 }()
 
-// maxMisses is how many URLs settleBelow tries that the rules promise and the
-// matcher denies, as it does when it resolves a dot segment.
+// maxMisses limits how often resolvePrefix tries a URL that should be a witness by its shape, but
+// that the matcher judges differently. That happens when the matcher removes a dot segment.
 const maxMisses = 4
 
-// settleBelow settles a pair that both match all that starts with prefix. It
-// walks those URLs, shortest first, until it meets one that no other rule takes.
-func (s *search) settleBelow(p pair, prefix string) bool {
+// resolvePrefix resolves a pair whose rules both match every URL that starts with prefix. It
+// searches those URLs breadth first, until it finds one that no other rule decides.
+func (s *search) resolvePrefix(p pair, prefix string) bool {
 	misses := 0
 	for queue := []string{prefix}; len(queue) > 0; queue = queue[1:] {
 		url := queue[0]
@@ -180,12 +183,12 @@ func (s *search) settleBelow(p pair, prefix string) bool {
 			continue
 		}
 		if url != robotsTxt && !s.overruled(p, shape(url)) {
-			if s.try(p, address(url)) {
+			if s.try(p, toURL(url)) {
 				return true
 			}
 			misses++
 		}
-		if misses == maxMisses || len(url) > robots.MaxURLSize || !s.work.Spend(len(urlBytes)*(4+len(url)/bytesPerStep)) {
+		if misses == maxMisses || len(url) > robots.MaxURLSize || !s.budget.Spend(len(urlBytes)*(4+len(url)/bytesPerStep)) {
 			return false
 		}
 		for _, c := range urlBytes {
@@ -200,8 +203,8 @@ func (s *search) overruled(p pair, region shape) bool {
 	return s.blocker.set.strongest(region).Outranks(p.block) || s.allower.set.strongest(region).Outranks(p.allow)
 }
 
-// try puts url to the matcher and keeps it if it is a new witness. It reports
-// whether the pair now has one.
+// try asks both matchers about url, and keeps it if it is a new witness. It reports whether the
+// pair now has a witness.
 func (s *search) try(p pair, url string) bool {
 	blocked, ok := s.blocker.Judge(url)
 	if !ok || blocked.Allowed {
@@ -212,8 +215,8 @@ func (s *search) try(p pair, url string) bool {
 		return false
 	}
 	if lines := [2]int{blocked.Rule.Line, allowed.Rule.Line}; !s.seen[lines] {
-		s.work.Spend(len(blocked.Rule.Pattern) + len(allowed.Rule.Pattern))
-		s.seen[lines], s.shown[idOf(blocked.Rule)], s.shown[idOf(allowed.Rule)] = true, true, true
+		s.budget.Spend(len(blocked.Rule.Pattern) + len(allowed.Rule.Pattern))
+		s.seen[lines], s.witnessed[idOf(blocked.Rule)], s.witnessed[idOf(allowed.Rule)] = true, true, true
 		s.witnesses = append(s.witnesses, Witness{url, blocked.Rule, allowed.Rule})
 	}
 	return s.seen[p.lines()]

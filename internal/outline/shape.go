@@ -8,8 +8,8 @@ package outline
 //	/a$      is  /a
 //	/a**.js  is  /a•.js•
 //
-// Reasoning here errs one way only: covers and disjoint may miss a fact, but
-// what they report is true.
+// The reasoning is conservative. A true result from covers or disjoint is certain, but a false
+// result may only mean that they found no proof.
 
 import (
 	"bytes"
@@ -19,8 +19,8 @@ import (
 	"github.com/robots/robots/internal/urlpath"
 )
 
-// A shape is a set of URLs: their whole text, normalised, with
-// gaps that stand for any bytes. It starts with a slash.
+// A shape is a set of URLs. It is written as a normalised path and query, in which a gap stands for
+// any bytes. It starts with a slash.
 type shape string
 
 // gap is a byte that normalised text never has. It sorts before all others.
@@ -40,7 +40,7 @@ func shapesOf(pattern string) []shape {
 	if !anchored {
 		pattern += "*"
 	}
-	text := closeUp(strings.ReplaceAll(pattern, "*", gap))
+	text := collapseGaps(strings.ReplaceAll(pattern, "*", gap))
 	switch {
 	case strings.HasPrefix(text, gap+"/"): // the slash may be the URL's first
 		return []shape{shape(text[1:]), shape("/" + text)}
@@ -50,8 +50,8 @@ func shapesOf(pattern string) []shape {
 	return []shape{shape(text)}
 }
 
-// closeUp turns each run of gaps into one.
-func closeUp(text string) string {
+// collapseGaps replaces consecutive gaps with a single gap.
+func collapseGaps(text string) string {
 	for strings.Contains(text, gap+gap) {
 		text = strings.ReplaceAll(text, gap+gap, gap)
 	}
@@ -61,13 +61,13 @@ func closeUp(text string) string {
 // compare orders shapes by their text. It makes one pass, where cmp.Compare makes two.
 func (s shape) compare(other shape) int { return strings.Compare(string(s), string(other)) }
 
-// prefix returns the text that all of s starts with.
+// prefix returns the text that every URL of s starts with.
 func (s shape) prefix() string {
 	prefix, _, _ := strings.Cut(string(s), gap)
 	return prefix
 }
 
-// suffix returns the text that all of s ends with.
+// suffix returns the text that every URL of s ends with.
 func (s shape) suffix() string { return string(s[strings.LastIndex(string(s), gap)+1:]) }
 
 // middle returns what stands between the prefix and the suffix, gaps included.
@@ -88,8 +88,8 @@ func (s shape) plain() bool { return s[:len(s)-1].exact() }
 // before it compares it with s.
 func (s shape) hasQuery() bool { return strings.Contains(string(s), "?") }
 
-// undecoded returns a shape that holds all of s as a rule without a ? sees it,
-// for which a slash or a colon in the query may be escaped or not.
+// undecoded widens s to include every spelling of its query. A rule without a "?" sees the query
+// undecoded, where a slash or a colon may or may not be escaped, so each of those becomes a gap.
 func (s shape) undecoded() shape {
 	if !s.hasQuery() {
 		return s
@@ -103,16 +103,17 @@ func (s shape) undecoded() shape {
 	return shape(text)
 }
 
-// covers reports whether every URL of other is one of s. It is so if the pieces
-// of s are found in the text of other, where only a gap can take a gap.
+// covers reports whether every URL of other is also a URL of s.
 func (s shape) covers(other shape) bool {
-	if !s.holds(other) {
+	if !s.matchesText(other) {
 		return false
 	}
-	return s.hasQuery() || s.holds(other.undecoded())
+	return s.hasQuery() || s.matchesText(other.undecoded())
 }
 
-func (s shape) holds(other shape) bool {
+// matchesText reports whether s matches the text of other. Only a gap in s can match a gap in
+// other.
+func (s shape) matchesText(other shape) bool {
 	prefix, pieces, open := strings.Cut(string(s), gap)
 	rest, ok := strings.CutPrefix(string(other), prefix)
 	if !ok || !open {
@@ -137,17 +138,17 @@ func disjoint(s, t shape) bool {
 	}
 	switch {
 	case s.exact():
-		return !t.holds(s)
+		return !t.matchesText(s)
 	case t.exact():
-		return !s.holds(t)
+		return !s.matchesText(t)
 	}
 	return !either(strings.HasPrefix, s.prefix(), t.prefix()) || !either(strings.HasSuffix, s.suffix(), t.suffix())
 }
 
 func either(has func(s, part string) bool, a, b string) bool { return has(a, b) || has(b, a) }
 
-// meet returns some shapes that lie within both s and t, which are not disjoint.
-func meet(s, t shape) []shape {
+// overlaps returns some shapes that lie within both s and t. The two must not be disjoint.
+func overlaps(s, t shape) []shape {
 	switch {
 	case s.exact() || t.covers(s):
 		return []shape{s}
@@ -156,8 +157,8 @@ func meet(s, t shape) []shape {
 	}
 	prefix, suffix := longer(s.prefix(), t.prefix()), longer(s.suffix(), t.suffix())
 	return slices.Compact([]shape{
-		shape(closeUp(prefix + s.middle() + t.middle() + suffix)),
-		shape(closeUp(prefix + t.middle() + s.middle() + suffix)),
+		shape(collapseGaps(prefix + s.middle() + t.middle() + suffix)),
+		shape(collapseGaps(prefix + t.middle() + s.middle() + suffix)),
 	})
 }
 
@@ -168,7 +169,7 @@ func longer(a, b string) string {
 	return a
 }
 
-// example returns the URL of s that reads best.
+// example returns the most readable URL of s.
 func (s shape) example() string { return s.filled("x", "") }
 
 // examples returns URLs of s that differ in which other rules they are likely
@@ -182,21 +183,21 @@ func (s shape) examples() []string {
 	return slices.Compact(urls)
 }
 
-// filled returns s with last in a gap at its end and inner in the others.
+// filled returns a URL of s. It puts last in a gap at the end of s, and inner in every other gap.
 func (s shape) filled(inner, last string) string {
 	text, open := strings.CutSuffix(string(s), gap)
 	if open {
 		text += last
 	}
-	return address(strings.ReplaceAll(text, gap, inner))
+	return toURL(strings.ReplaceAll(text, gap, inner))
 }
 
 // In a URL, unlike a rule, a star and a dollar sign need no escape.
 var bareLiterals = strings.NewReplacer(urlpath.LiteralStar, "*", urlpath.LiteralDollar, "$")
 
-// address returns a URL for a normalised path and query. It has a host only if
-// the path would otherwise read as one.
-func address(normalised string) string {
+// toURL returns a URL for a normalised path and query. It adds a host only if the path starts with
+// "//", which would otherwise be read as a host.
+func toURL(normalised string) string {
 	path := urlpath.Format([]byte(bareLiterals.Replace(normalised)))
 	if strings.HasPrefix(path, "//") {
 		return "https://example.com" + path

@@ -1,6 +1,6 @@
 package outline
 
-// What it takes for a new rule to decide all the URLs that it matches.
+// This file finds the rules that would keep a new rule from deciding all the URLs that it matches.
 
 import (
 	"iter"
@@ -13,21 +13,26 @@ import (
 // Covers reports whether e matches every URL that other does.
 func (e *Entry) Covers(other *Entry) bool { return e.shape.covers(other.shape) }
 
-// MayMeet reports false if no URL matches both e and other.
-func (e *Entry) MayMeet(other *Entry) bool { return !disjoint(e.shape, other.shape) }
+// MayOverlap reports whether a URL might match both e and other. A false result is certain, but a
+// true result is not.
+func (e *Entry) MayOverlap(other *Entry) bool { return !disjoint(e.shape, other.shape) }
 
-// Rivals yields the rules of p that may give a URL of e the opposite of e's verdict. Among them
-// is an Allow on line 0 if no rule may match. If there is none and the budget has lasted, p
-// gives all of those URLs e's verdict. p need not have e.
-func (p *Policy) Rivals(e *Entry) iter.Seq[*Entry] {
+// Conflicts yields the rules of p that may give one of e's URLs the opposite of e's verdict. The
+// entry e need not be in p. If e is a Disallow and one of its URLs may match no rule, the results
+// include an Allow on line 0.
+//
+// If Conflicts yields nothing and the budget is not exhausted, p gives e's verdict to all of e's
+// URLs.
+func (p *Policy) Conflicts(e *Entry) iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) {
 		if !p.Compile() {
 			return
 		}
-		// A rule that a stronger one hides is passed over. If that one is a rival, it is met in its turn.
+		// Skip a rule that a stronger rule hides. If the stronger rule conflicts with e, the loop
+		// yields it too.
 		covering := p.set.strongest(e.shape)
-		for _, other := range p.set.near(e) {
-			if other.Allow == e.Allow || covering.Outranks(other) || !p.work.read(string(other.shape)) || !e.MayMeet(other) {
+		for _, other := range p.set.candidates(e) {
+			if other.Allow == e.Allow || covering.Outranks(other) || !p.budget.spendOnText(string(other.shape)) || !e.MayOverlap(other) {
 				continue
 			}
 			shared := other.shape
@@ -41,8 +46,9 @@ func (p *Policy) Rivals(e *Entry) iter.Seq[*Entry] {
 	}
 }
 
-// Intersection returns a rule with e's verdict that matches just the URLs that both e and other
-// do, and outranks other. It knows only a prefix and a pattern with one piece after a star:
+// Intersection returns a rule that has e's verdict, matches exactly the URLs that both e and other
+// match, and outranks other. It handles only one case, in which one rule is a prefix and the other
+// has a single literal piece after a star:
 //
 //	/theme/  and  /*.css$  give  /theme/*.css$
 func Intersection(e, other *Entry) (rule robots.Rule, ok bool) {
@@ -70,8 +76,8 @@ func Intersection(e, other *Entry) (rule robots.Rule, ok bool) {
 	return rule, EntriesOf(rule)[0].Outranks(other)
 }
 
-// Without returns the rules of p for which other has none that does just the same.
-// It returns nil once the budget is exhausted.
+// Without returns the rules of p that have no equivalent in other. It returns nil once the budget
+// is exhausted.
 func (p *Policy) Without(other *Policy) []*Entry {
 	if !p.Compile() || !other.Compile() {
 		return nil
