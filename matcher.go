@@ -20,11 +20,11 @@ import (
 // A Group is the rules that one crawler obeys on one site. It is immutable and
 // safe for concurrent use. The zero Group has no rules, and allows everything.
 type Group struct {
-	// What every verdict reads comes first, to share a cache line.
-	settled  atomic.Bool // Once this is set, compiled and tree never change.
+	// The fields that every verdict reads come first, to share a cache line.
+	settled  atomic.Bool // Once this is set, compiled and tree never change, and need no lock.
 	refused  bool        // An agent was a browser's header.
 	hasDelay bool
-	verdicts uint8 // This counts verdicts until the Group is settled.
+	verdicts uint8 // This counts verdicts until all the tables are built.
 	tree     *prefix.Tree
 	compiled ruleSet
 

@@ -5,7 +5,7 @@ package robots
 //
 //	/shop/*/cart*.php$   prefix "/shop/", middle "/cart", suffix ".php"
 //
-// The prefix and the suffix each have one possible place. A middle piece is
+// The prefix and the suffix each have one possible position. A middle piece is
 // taken where it first occurs, which leaves the most room for the rest, so
 // matching never backtracks.
 

@@ -2,7 +2,7 @@ package robots
 
 // A Group compiles its rules into a ruleSet, which shares nothing with the File.
 // Most rules stand on the line after the last one, and have their value for a
-// pattern. Only the others need a remark, which says how they were written:
+// pattern. Only the others need a remark, which records their line and value:
 //
 //	line 2  Disallow: /a*b     pattern "/a*b"        remark: rule 0 is on line 2
 //	line 3  Disallow: /c       pattern "/c"

@@ -36,8 +36,8 @@ func (s *source) start(r io.Reader) {
 
 func (s *source) truncated() bool { return s.limited.N == 0 }
 
-// refill returns the text from its start to the last line end, once that lies
-// past have. It returns no more than have at the end of the input or after an error.
+// refill reads until the text has a whole line beyond its first have bytes. It returns the text
+// up to the last line end. At the end of the input, or after an error, that may add nothing.
 func (s *source) refill(have int) []byte {
 	for searched := have; !s.ended; searched = max(len(s.text)-1, have) {
 		if s.decodeChunk(); s.err != nil {

@@ -145,7 +145,7 @@ func TestConformWrongCalls(t *testing.T) {
 		"":                         "no command to test",
 		"-- tester {file} {agent}": "no argument of the command has {url}",
 		"-export" + program:        "-export takes no command",
-		"-export -run a":           "no -run",
+		"-export -run a":           "-export takes no",
 		"-timeout 0" + program:     "-timeout must be more than zero",
 		"-run (" + program:         "-run: error parsing regexp",
 		"-run nothing!" + program:  "matches no case",

@@ -147,14 +147,14 @@ var (
 
 // annotate prints f as a workflow command. Only a file has lines for GitHub to mark.
 func (f foldedFinding) annotate(w io.Writer, src source) {
-	place, message := "", printable(f.Message)
+	location, message := "", printable(f.Message)
 	if src.response == nil && src.name != "stdin" {
-		place = fmt.Sprintf("file=%s,line=%d,", githubProperty.Replace(printable(workspacePath(src.name))), f.Line)
+		location = fmt.Sprintf("file=%s,line=%d,", githubProperty.Replace(printable(workspacePath(src.name))), f.Line)
 	} else if f.Line > 0 {
 		message = fmt.Sprintf("%s:%d: %s", printable(src.name), f.Line, message)
 	}
 	text := strings.Join(append([]string{message}, f.details()...), "\n")
-	fmt.Fprintf(w, "::%s %stitle=%s::%s\n", githubLevels[f.Severity], place, f.Code, githubText.Replace(text))
+	fmt.Fprintf(w, "::%s %stitle=%s::%s\n", githubLevels[f.Severity], location, f.Code, githubText.Replace(text))
 }
 
 // workspacePath returns a file's path from the root of the repository, which is how GitHub finds it.

@@ -23,7 +23,7 @@ func TestOpenAFile(t *testing.T) {
 	p.awaitText("#name", "dropped.txt")
 	p.bringBack("mine.txt")
 	p.awaitDraft("#a\n")
-	p.bringBack("as the command serves it")
+	p.bringBack("which the page started with")
 	p.awaitText("#name", "an example")
 
 	p.choose("#robots-file", "huge.txt", numbered("# %d\n", 300_000))
@@ -32,6 +32,7 @@ func TestOpenAFile(t *testing.T) {
 
 func TestPastedTextBecomesTheStart(t *testing.T) {
 	p := open(t, serve(t).url)
+	p.typeAtEnd("# typed")
 	p.paste("#draft", shop)
 	p.awaitText("#change-count", "lose")
 	p.click("#rebase")
@@ -39,6 +40,9 @@ func TestPastedTextBecomesTheStart(t *testing.T) {
 	p.typeAtEnd("# more")
 	p.click("#revert")
 	p.awaitDraft(shop)
+	p.reload()
+	p.bringBack("an example, ")
+	p.await("$('#draft').value.endsWith('# typed')", "true")
 }
 
 func TestBlockAndAllowAPurpose(t *testing.T) {
@@ -56,7 +60,9 @@ func TestBlockAndAllowAPurpose(t *testing.T) {
 	p.awaitRow("GPTBot", "✕✕✕")
 	p.awaitRow("Googlebot", "✓✕✓")
 	p.await("$('#block-training')", "null")
+	p.await("document.activeElement.id", "allow-training")
 	p.click("#allow-training")
+	p.awaitText("dialog", "even those that the * group closes")
 	p.click("#apply")
 	p.awaitRow("ClaudeBot", "✓✓✓")
 	p.click("#undo")
@@ -77,6 +83,7 @@ func TestChangeOneCell(t *testing.T) {
 	p.click("#block-cell")
 	p.click("#apply")
 	p.awaitRow("Bingbot", "✓✕✕")
+	p.awaitText("#choice", "blocked /blog for Bingbot")
 	p.awaitRow("Googlebot", "✓✕✓")
 }
 
@@ -103,6 +110,7 @@ func TestManyFindings(t *testing.T) {
 	p.awaitText("dialog", "+ Disallow: /p49/")
 	p.click("#apply")
 	p.awaitDraft("User-agent: *\n" + numbered("Disallow: /p%d/\n", 50))
+	p.await("document.activeElement.id", "findings-section")
 	p.click("#undo")
 	p.awaitText("#finding-count", "49 errors")
 }

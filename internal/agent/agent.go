@@ -33,7 +33,10 @@ func FirstWord(name string) string { return before(name, " \t") }
 
 // before returns text up to the first of some bytes.
 func before(text, ends string) string {
-	return text[:min(uint(strings.IndexAny(text, ends)), uint(len(text)))]
+	if end := strings.IndexAny(text, ends); end >= 0 {
+		return text[:end]
+	}
+	return text
 }
 
 // AppendNames appends the names that agent is tried as, in order. For
@@ -67,7 +70,8 @@ func IsBrowser(agent string) bool {
 		len(ownWords(strings.TrimSpace(withoutNoise(agent)[strings.IndexByte(agent, ')')+1:]))) == 0
 }
 
-// ownWords returns the words of a header whose noise is gone, less browser words and versions.
+// ownWords returns the words of a header, without versions or the words that browsers send.
+// The header must have been through withoutNoise.
 func ownWords(header string) (words []string) {
 	for word := range strings.FieldsFuncSeq(header, func(c rune) bool { return isSeparator(c) || c == ',' || c == 0 }) {
 		if product, _, _ := strings.Cut(word, "/"); !isBrowserWord(product) {
@@ -79,8 +83,8 @@ func ownWords(header string) (words []string) {
 
 func isSeparator(c rune) bool { return c == ' ' || c == '\t' || c == ';' || c == '(' || c == ')' }
 
-// withoutNoise overwrites a header's addresses, and what it says that it is
-// like, with NUL bytes, which no value has.
+// withoutNoise blanks out the parts of a header that never name its crawler: URLs, email
+// addresses, and phrases such as "like Gecko". It writes NUL bytes, which no value has.
 func withoutNoise(header string) string {
 	text, afterLike := []byte(header), false
 	for run := range bytes.FieldsFuncSeq(text, isSeparator) {

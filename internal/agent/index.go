@@ -43,7 +43,7 @@ func NewIndex(values []string) *Index {
 // Naming returns, in order, the positions of the values that name n.
 func (x *Index) Naming(n Name) (ids []int) {
 	wanted := newIndexedItem(before(Fold(n.text), ",;"), -1)
-	// An item settles it, unless the name spans several or must start the value.
+	// A matching item is proof enough, unless the name spans several items or must start the value.
 	byItem := len(wanted.text) == len(n.text) && n.text != Everyone
 	at, _ := slices.BinarySearchFunc(x.items, wanted, compareItems)
 	for _, item := range x.items[at:] {

@@ -1,7 +1,7 @@
 package agent
 
 // A name counts only where it stands whole. So that a plain search for a
-// substring can tell, text is marked at each place where a name may start or end.
+// substring can tell, text is marked wherever a name may start or end.
 // With < for startMark and > for endMark, the name Bar is "<bar>", and a value is:
 //
 //	Foo,Bar/2  ->  <foo>,<bar>/2>
@@ -121,13 +121,13 @@ func appendMarked(marked []byte, text string, everyWord bool) []byte {
 	return marked
 }
 
-// shortHeader is the longest header that is searched once for each value. That
-// mostly leaves nothing to sweep for, and so nothing to build.
+// A header of up to shortHeader bytes is first searched for each value as a plain
+// substring. That usually rules out every value, and no automaton has to be built.
 const shortHeader = 512
 
 // Find returns the longest of values that stands in header, as the header spells
-// it, or "" if none does. Of equals it returns the first. A value counts up to
-// its first slash, and the header's noise does not count. Nor does "compatible", which most headers have.
+// it, or "" if none does. If several are as long, it returns the first. A value counts
+// up to its first slash. The header's URLs, browser words and "compatible" match nothing.
 func Find(header string, values []string) string {
 	header = PlainHyphens(header)
 	text := ascii.ToLower(withoutNoise(header))

@@ -76,8 +76,8 @@ func UpToCR(block *[64]byte) uint64 {
 		upToCR(block[32:40])<<32 | upToCR(block[40:48])<<40 | upToCR(block[48:56])<<48 | upToCR(block[56:])<<56
 }
 
-// With its high bit set first, no byte borrows, so every mark is exact. The
-// product then gathers the eight marks in its top byte.
+// upToCR is UpToCR for eight bytes. It sets each byte's high bit before it subtracts, so
+// that no byte borrows and every mark is exact. The product then gathers the marks in its top byte.
 func upToCR(b []byte) uint64 {
 	w := Word(binary.LittleEndian.Uint64(b))
 	return uint64(highBits&^((w|highBits)-('\r'+1)*everyByte|w)) * 0x0002040810204081 >> 56

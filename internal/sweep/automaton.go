@@ -99,7 +99,7 @@ func (a *automaton) addStates(words []string) (shortestFirst, suffixOf []int32) 
 		}
 	}
 	for len(cursors) > 0 {
-		going, parent, child := cursors[:0], int32(-1), int32(0)
+		unfinished, parent, child := cursors[:0], int32(-1), int32(0)
 		for _, c := range cursors {
 			if label := c.rest[0]; c.at != parent || label != a.labels[child] {
 				parent, child = c.at, int32(len(a.labels))
@@ -112,19 +112,19 @@ func (a *automaton) addStates(words []string) (shortestFirst, suffixOf []int32) 
 				a.states[child] = state{fallback: fallback, longest: a.states[fallback].longest}
 			}
 			if len(c.rest) > 1 {
-				going = append(going, cursor{c.rest[1:], c.word, child})
+				unfinished = append(unfinished, cursor{c.rest[1:], c.word, child})
 				continue
 			}
 			suffixOf[c.word], a.states[child].longest = a.states[child].longest, c.word
 			shortestFirst = append(shortestFirst, c.word)
 		}
-		cursors = going
+		cursors = unfinished
 	}
 	openUpTo(int32(size))
 	return shortestFirst, suffixOf
 }
 
-// numberPieces fills a.pieces, and returns each word's place in it.
+// numberPieces fills a.pieces, and returns each word's index in it.
 func (a *automaton) numberPieces(words []string, shortestFirst, suffixOf []int32) (numbers []int32) {
 	below := make([]int32, len(words)) // how many words end in this one
 	heaviest := slices.Repeat([]int32{noPiece}, len(words))

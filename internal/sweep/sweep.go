@@ -59,7 +59,7 @@ func New(count int, piecesOf func(rule int) []string) *Sweeper {
 // A waiter is a rule on its way through the text.
 type waiter struct {
 	rule  int32
-	step  int32 // the place in Sweeper.steps of the piece that it waits for
+	step  int32 // the index in Sweeper.steps of the piece that it waits for
 	piece int32
 	limit int32 // where its last piece must have ended
 	next  int32 // the next waiter in the list that it is on

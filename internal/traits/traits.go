@@ -33,21 +33,21 @@ const (
 	codeBits  = 7
 )
 
-// The top bits are notes, which a path need not share.
+// The top bits are flags that describe a rule or a text. A path need not share them.
 const (
 	Operator Set = 1 << (60 + iota) // The pattern has a * or a final $.
 	altered                         // Normalising would change a raw byte.
 	percent                         // There is a %, which may start an escape.
 	Allow                           // The rule is an Allow.
 
-	notes = Operator | altered | percent | Allow
+	flags = Operator | altered | percent | Allow
 
 	// impossible is needed by a pattern that matches nothing. No code has all its bits set.
-	impossible = ^notes
+	impossible = ^flags
 )
 
 // Lacked returns the traits that rule out a pattern, for a path that has s.
-func (s Set) Lacked() Set { return ^(s | notes) }
+func (s Set) Lacked() Set { return ^(s | flags) }
 
 var ofByte = func() (table [256]Set) {
 	for i := range table {
@@ -112,7 +112,7 @@ func Compile(value string, allow bool) (pattern string, needs Set, changed strin
 		}
 		start := startOf(text)
 		if needs |= ofBytes(text); needs&(Operator|Query) != 0 {
-			// After a star a byte has no fixed place, and in a query it may be decoded.
+			// After a star a byte has no fixed position, and in a query it may be decoded.
 			open := start.Equal('*') | start.Equal('?')
 			start &= (open&-open)>>7 - 1 // This keeps the bytes below the first mark.
 		}

@@ -9,13 +9,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/robots/robots"
 	"github.com/robots/robots/crawlers"
 	"github.com/robots/robots/ext"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/outline"
 )
 
-// An Entry says how one crawler fares. Entries may share their slices.
+// An Entry says what one crawler may fetch. Entries may share their slices.
 type Entry struct {
 	Agent    string `json:"agent"` // "*" stands for every crawler that is not listed
 	Operator string `json:"operator,omitempty"`
@@ -155,9 +156,15 @@ func (a *auditor) judge(policy *outline.Policy) *shared {
 			s.site.Rule = decider.String()
 		}
 		rules.WriteString(s.site.Rule)
-		for rule := range policy.Matcher().Rules() {
-			if s.site.Rules++; reach == outline.PartlyOpen {
-				rules.WriteString("\n" + rule.String())
+		for _, g := range policy.Groups {
+			a.work += len(g.Lines)
+			for _, d := range g.Lines {
+				if d.Kind != robots.KindAllow && d.Kind != robots.KindDisallow || d.Value == "" {
+					continue
+				}
+				if s.site.Rules++; reach == outline.PartlyOpen {
+					rules.WriteString("\n" + d.Kind.String() + d.Value)
+				}
 			}
 		}
 	} else {

@@ -1,16 +1,16 @@
 package audit
 
-// A Row is some crawlers of one purpose that fare alike. They all have their own
-// groups, or all the same one.
+// A Row is some crawlers of one purpose that get the same verdicts. Either each has a group
+// of its own, or they all obey the same one.
 type Row []Entry
 
-// Rows gathers entries that fare alike, though perhaps by different lines, and
+// Rows gathers entries with the same verdicts, though perhaps from different lines, and
 // keeps their order.
 func Rows(entries []Entry) []Row {
 	return gather(entries, func(s *shared) string { return s.rules })
 }
 
-// ExactRows is [Rows] for entries that fare alike by the same lines.
+// ExactRows is [Rows] for entries whose verdicts come from the same lines.
 func ExactRows(entries []Entry) []Row {
 	return gather(entries, func(s *shared) *shared { return s })
 }

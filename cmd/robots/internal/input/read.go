@@ -40,8 +40,8 @@ func (e *LineError) Error() string {
 	return fmt.Sprintf("line %d, %.200q, %s", e.Line, fetch.HideUser(e.Text), e.Flaw)
 }
 
-// Read yields the URLs of a list, a table or a sitemap, gzipped or not. What stands in a
-// URL's place in a list is yielded even if it is none, to be refused in plain view. Any
+// Read yields the URLs of a list, a table or a sitemap, gzipped or not. A line of a list
+// is yielded even if it is no URL, so that the user sees it refused. Any
 // error but a [*LineError] comes last. It fetches nothing: see [Fetcher].
 func Read(r io.Reader) iter.Seq2[sitemap.Entry, error] { return read(r, readAny) }
 

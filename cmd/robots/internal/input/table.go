@@ -34,7 +34,7 @@ var (
 	urlHeading = regexp.MustCompile(`(?i)(^|[\W_])((urls?|images?)($|[\W_])|(uri|address|adresse|loc|links?|pages?|paths?|src)$)`)
 	// A shop's export may list several images in one cell.
 	nextURL = regexp.MustCompile(`[\s,;|]+(https?://)`)
-	// A URL that lacks its scheme is refused in plain view, and not taken for a heading or a total.
+	// A URL that lacks its scheme must be refused where the user sees it, and not skipped as a heading or a total.
 	schemeless = regexp.MustCompile(`^([\w-]+\.)+[A-Za-z]{2,}/`)
 )
 

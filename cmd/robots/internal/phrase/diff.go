@@ -263,7 +263,7 @@ func SideEffects(d Diff) (notes []string) {
 				followers[known.Fallbacks[i]] = append(followers[known.Fallbacks[i]], name)
 			}
 			if known.Has(crawlers.GovernsAIInput) && len(access.Changes) > 0 && !access.Changes[0].Allowed {
-				notes = append(notes, "A ban on "+known.Token+" also gives up grounding in Gemini.")
+				notes = append(notes, "A ban on "+known.Token+" also gives up grounding in Gemini: the use of your pages in its answers.")
 			}
 		}
 	}

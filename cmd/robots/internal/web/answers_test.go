@@ -141,7 +141,7 @@ func TestLabelsShowWhatDiffers(t *testing.T) {
 func TestProposals(t *testing.T) {
 	c, file := newClient(t, Example), draft{"\uFEFFUser-agent: *\r\nDisallow: /a\r\n"}
 	got := ask[proposal](c, "/edit", editQuestion{draft: file, Agents: []string{"Mozilla/5.0 (compatible; MyBot/1)"}, URL: "https://example.com/é*$?a b#c"})
-	if want := "User-agent: *\nDisallow: /a\n\nUser-agent: MyBot\nDisallow: /a\nDisallow: /%C3%A9%2A%24?a%20b$\n"; got.Text != want || !slices.Equal(got.Effects, []string{"MyBot loses some pages"}) {
+	if want := "User-agent: *\nDisallow: /a\n\nUser-agent: MyBot\nDisallow: /a\nDisallow: /%C3%A9%2A%24?a%20b$\n"; got.Text != want || len(got.Effects) != 2 || got.Effects[0] != "MyBot loses some pages" {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if got := ask[proposal](c, "/edit", editQuestion{draft: file, Purpose: "training"}); !strings.Contains(fmt.Sprint(got.Effects), "Gemini") {

@@ -1,6 +1,6 @@
 package web
 
-// A column has room for only a part of a long URL. So its label keeps the places where
+// A column has room for only a part of a long URL. So its label keeps the parts where
 // it starts to differ from each of the others, and leaves out what lies between:
 //
 //	/en/products/summer-collection/hats/red-17  ->  /en/produc…hats/red-17

@@ -67,12 +67,23 @@ func proposeEdit(q editQuestion) (proposal, error) {
 	if err != nil {
 		return proposal{}, err
 	}
-	// No rule can close /robots.txt, and a header may go by another of its words.
-	parsed := robots.ParseBytes(edited)
+	before, after := robots.ParseBytes(file), robots.ParseBytes(edited)
+	var note string
 	for _, name := range q.Agents {
-		if q.URL != "" && audit.NewCrawler(name).Group(parsed).Allowed(q.URL) != q.Allow {
+		c := audit.NewCrawler(name)
+		// No rule can close /robots.txt, and a header may go by another of its words.
+		if group := c.Group(after); q.URL != "" && group.Allowed(q.URL) != q.Allow {
 			return proposal{}, errors.New("a rule for this URL would not change its verdict")
+		} else if q.URL != "" && group.Agent() != c.Group(before).Agent() {
+			note = "A crawler obeys only one group, so its new group repeats the rules that it obeyed before."
 		}
 	}
-	return propose(file, edited), nil
+	if q.Allow && q.URL == "" {
+		note = "This opens every page to them, even those that the * group closes. To take back a Block, use Undo instead."
+	}
+	p := propose(file, edited)
+	if note != "" {
+		p.Effects = append(p.Effects, note)
+	}
+	return p, nil
 }

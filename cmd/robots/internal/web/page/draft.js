@@ -12,7 +12,7 @@ export class Draft {
   #history = new History();
   #listeners = [];
 
-  // onDisplace is called with each state that Start over or another file takes the place of.
+  // onDisplace is called with each state that Start over or another text displaces.
   onDisplace = () => {};
 
   constructor(served, state) {
@@ -74,7 +74,10 @@ export class Draft {
 
   type(text, isKeystroke) {
     if (text === this.text) return;
-    this.#record({ ...this.#state, text }, isKeystroke);
+    const [before, hadWork] = [this.#state, this.hasWork];
+    const { removed } = this.#record({ ...before, text }, isKeystroke);
+    // To paste over most of a draft displaces it, as opening a file does.
+    if (hadWork && removed.includes("\n") && 2 * removed.length > before.text.length) this.onDisplace(before);
     this.#notify(null);
   }
 

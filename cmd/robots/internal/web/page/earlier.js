@@ -15,7 +15,12 @@ export function startEarlier({ storage, draft, onChange }) {
   const without = (state) => list().filter(({ text, own }) => text !== state.text || own?.text !== state.own?.text);
 
   function store(drafts) {
-    const fits = storage.setShared("earlier", drafts.slice(0, mostDrafts));
+    if (drafts.length > mostDrafts) {
+      // A file that was opened and never edited goes before any work does.
+      const unedited = drafts.findLastIndex(({ text, own }) => text === own?.text);
+      drafts.splice(unedited > 0 ? unedited : -1, 1);
+    }
+    const fits = storage.setShared("earlier", drafts);
     showButton();
     onChange();
     return fits;
@@ -30,8 +35,8 @@ export function startEarlier({ storage, draft, onChange }) {
     say("Undo takes you back to the draft that you had.");
   }
 
-  function forget(state, click) {
-    if (click.detail > 1) return; // The second click of a double one would meet the next draft.
+  function forget(state) {
+    if (!confirm("Delete this earlier draft? That cannot be undone.")) return;
     store(without(state));
     showList();
   }
@@ -42,20 +47,20 @@ export function startEarlier({ storage, draft, onChange }) {
       el("div.title", null,
         el("h3", null, title),
         el("div.buttons", null,
-          isListed && el("button", { onclick: (click) => forget(state, click) }, "Delete"),
+          isListed && el("button", { onclick: () => forget(state) }, "Delete"),
           el("button.primary", { onclick: () => bringBack(state, isListed) }, "Bring back"))),
       state.text === draft.text
-        ? el("p.quiet", null, "It reads as your draft does.")
+        ? el("p.quiet", null, "It has the same text as your draft.")
         : drawPatch(lines, patchBetween(lines, state.text.split("\n")), previewLines));
   }
 
   function showList() {
-    const when = (at) => new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const when = (at) => new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
     showDialog("Earlier drafts",
       el("p.quiet", null, "Each shows how it differs from your draft."),
       el("ol", null,
         list().map((state) => drawEntry(state, `${(state.own ?? draft.served).name}, ${when(state.at)}`, true)),
-        draft.state.own && drawEntry(draft.servedState, `${draft.served.name}, as the command serves it`, false)));
+        draft.state.own && drawEntry(draft.servedState, `${draft.served.name}, which the page started with`, false)));
   }
 
   function showButton() {

@@ -54,7 +54,7 @@ export function startFindings({ draft, editor, explanations }) {
   function drawList() {
     const shown = Math.min(listed, findings.length);
     const focused = cards().findIndex((card) => card.contains(document.activeElement));
-    const hadFocus = byId("findings").contains(document.activeElement) || (byId("fix-all").hidden && document.activeElement === byId("fix-all"));
+    const hadFocus = byId("findings").contains(document.activeElement);
     fill(byId("findings"),
       el("ol", null, findings.slice(0, shown).map(card)),
       shown < findings.length && el("button", { onclick: () => showCard(shown) }, "Show more"),
@@ -89,9 +89,11 @@ export function startFindings({ draft, editor, explanations }) {
     findings = found;
     total = Object.values(totals).reduce((sum, n) => sum + n, 0);
     checked = draft.text;
-    byId("fix-all").hidden = findings.filter((finding) => finding.patch).length < 2;
+    const hasSeveralFixes = findings.filter((finding) => finding.patch).length > 1;
+    if (!hasSeveralFixes && document.activeElement === byId("fix-all")) section.focus({ preventScroll: true });
+    byId("fix-all").hidden = !hasSeveralFixes;
     const counts = Object.keys(signs).filter((severity) => totals[severity]).map((severity) => counted(totals[severity], severity));
-    byId("finding-count").textContent = counts.join(", ") || "None. Lint finds no mistake.";
+    byId("finding-count").textContent = counts.join(", ") || "None. No mistake was found.";
     editor.annotate(beside);
     drawList();
   }

@@ -46,6 +46,7 @@ export function startGrid({ draft, editor, agents, knownAsOf }) {
     const what = url ? "this URL" : "the whole site";
     function edit(allow) {
       const some = who.value ? { agents: [who.value] } : row;
+      chosen.agent = some.agents[0]; // The choice follows this crawler into its new row.
       propose(draft, `${verb(allow)} ${url.slice(0, 300) || what} for ${rowName(some)}`, "edit", { agents: some.agents, url, allow });
     }
     const button = (allow) => el("button", { id: `${verb(allow)}-cell`.toLowerCase(), onclick: () => edit(allow) }, `${verb(allow)} ${what}`);

@@ -73,7 +73,7 @@ export function drawTable({ rows, columns, total }, actions) {
   function drawPurpose(purpose, rows) {
     const button = (verb, allow) => el("button", { id: `${verb}-${purpose}`.toLowerCase(), ariaLabel: `${verb}: ${purposes[purpose]}`, onclick: () => actions.editPurpose(purpose, allow) }, verb);
     const isPurpose = purpose !== "yours" && purpose !== "unknown";
-    return el("tr.purpose", null, el("th", { scope: "rowgroup", colSpan: width }, el("span", null,
+    return el("tr.purpose", { id: `purpose-${purpose}` }, el("th", { scope: "rowgroup", colSpan: width }, el("span", null,
       purposes[purpose],
       isPurpose && rows.some((row) => row.canBlock) && button("Block", false),
       isPurpose && rows.some((row) => row.canAllow) && button("Allow", true))));
@@ -130,10 +130,11 @@ export function keepFocus(box) {
   });
   return (table) => {
     const hadFocus = box.contains(document.activeElement);
+    const heading = document.activeElement.closest("tr.purpose");
     box.replaceChildren(table);
     const stop = moveStop(at.row, at.column);
     isRedrawing = true;
-    if (hadFocus) stop?.focus({ preventScroll: true });
+    if (hadFocus) ((heading && byId(heading.id)?.querySelector("button")) ?? stop)?.focus({ preventScroll: true });
     isRedrawing = false;
   };
 }
