@@ -1,17 +1,17 @@
 package crawlers
 
-// Date is when the table was last held against its sources.
+// Date is when the table was last checked against its sources.
 const Date = "January 2027"
 
-// The rows for Google, Apple, Amazon, Mistral AI and YandexBot follow the
-// operators' own pages. The others, and Google's stand on Crawl-delay, follow third
-// parties' accounts of such pages. What no source confirms is left unset. Where an
-// operator and the lists that owners copy disagree on a purpose, the lists decide: an
-// owner who blocks training expects Bytespider to be blocked.
+// The rows for Google, Apple, Amazon, Mistral AI and YandexBot follow the operators' own
+// pages. The other rows, and Google's handling of Crawl-delay, follow third parties'
+// accounts of such pages. A fact that no source confirms is left unset. If an operator and
+// the popular block lists disagree on a crawler's purpose, the lists decide: an owner who
+// blocks training expects Bytespider to be blocked.
 //
-// These fallbacks are in doubt, and so are not followed: msnbot for Bingbot, which
-// rests on a post of 2012; Yandex for YandexDirect, which it only "may" block; and
-// the unnamed "other search bots" for Amzn-SearchBot.
+// Three doubtful fallbacks are left out. The only source for Bingbot obeying msnbot is a
+// post of 2012. A group for Yandex only "may" block YandexDirect. Amzn-SearchBot is said
+// to follow "other search bots", but they are not named.
 var table = []Crawler{
 	{Token: "Googlebot", Operator: "Google", Purposes: Search, Habits: FallbacksConfirmed | IgnoresDelay, TrainingToken: "Google-Extended"},
 	{Token: "Googlebot-Image", Operator: "Google", Purposes: Search, Habits: FallbacksConfirmed | IgnoresDelay, Fallbacks: []string{"Googlebot"}, TrainingToken: "Google-Extended"},
@@ -85,7 +85,7 @@ var table = []Crawler{
 }
 
 // optOuts are the page rules that an operator reads as a no for all its crawlers.
-// Microsoft is said to be ending its own in March 2027. Until that is confirmed, the no stands.
+// Microsoft is said to be ending its own in March 2027. It stays here until that is confirmed.
 var optOuts = map[string]Habits{
 	"Google":    NoSnippetBansAIInput,
 	"Apple":     NoSnippetBansAIInput,
@@ -93,5 +93,5 @@ var optOuts = map[string]Habits{
 	"Microsoft": NoArchiveBansTraining | NoArchiveBansAIInput,
 }
 
-// successors has the retired names in lower case.
+// successors maps each retired name, in lower case, to the token that replaced it.
 var successors = map[string]string{"anthropic-ai": "ClaudeBot", "claude-web": "ClaudeBot"}

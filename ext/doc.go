@@ -1,7 +1,7 @@
 // Package ext reads what a robots.txt says beyond Allow and Disallow: how fast
 // and when to crawl, and what the content may be used for.
 //
-// [RequestRates] and [VisitTimes] read the two older records that need types.
+// [RequestRates] and [VisitTimes] parse the Request-rate and Visit-time records.
 // [NewPreferences] reads the AI preferences, which follow drafts that may still
 // change. A value that does not parse is skipped, and [Check] says why.
 //

@@ -6,7 +6,7 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
-// A kind is a family of preference records, whose lines compete by path.
+// A kind is a family of preference records, among whose lines the longest path wins.
 type kind uint8
 
 const (
@@ -47,8 +47,8 @@ func Labels(key string) []string {
 	return nil
 }
 
-// impliedRefusals has the other uses that a no under some label refuses. All but the
-// first are from draft-ietf-aipref-vocab-01 to -04, and sites still carry them.
+// impliedRefusals maps a label to the other uses that a no under that label forbids. All
+// but the first are from draft-ietf-aipref-vocab-01 to -04, and sites still use them.
 var impliedRefusals = map[string][]string{
 	AIUse:         {AIInput},
 	"train-genai": {Training},
@@ -58,8 +58,9 @@ var impliedRefusals = map[string][]string{
 	"all":         {Training, AIUse, AIInput},
 }
 
-// Successors returns the labels that took the place of an older draft's, such as
-// "train-genai", as the record with this key spells them. For any other label it returns nil.
+// Successors returns the current labels that replace an older draft's label, such as
+// "train-genai". They are spelt as the record with this key spells them. For any other
+// label it returns nil.
 func Successors(key, label string) (labels []string) {
 	if label = useOf(label); label == AIUse {
 		return nil
@@ -72,7 +73,7 @@ func Successors(key, label string) (labels []string) {
 	return labels
 }
 
-// useOf returns the one spelling of a label.
+// useOf returns the canonical spelling of a label.
 func useOf(label string) string {
 	switch label = ascii.ToLower(label); label {
 	case "ai-train", "ai-training", "train", "training":
@@ -81,10 +82,10 @@ func useOf(label string) string {
 	return label
 }
 
-// isForeign reports whether a label names a known use, but not as the record with
-// this key does. A crawler that knows only the record's own labels would miss it,
-// so its yes grants nothing. Its no still shows what the owner wants.
-func isForeign(key, label string) bool {
+// isWrongLabel reports whether label names a known use, but is not a label of the record
+// with this key, as in "Content-Usage: ai-train=y". A crawler that knows only the record's
+// own labels would miss it. Such a label can forbid a use, but cannot permit one.
+func isWrongLabel(key, label string) bool {
 	use := useOf(label)
 	return (use == Training || use == AIInput || use == AIUse) && !slices.Contains(Labels(key), label)
 }

@@ -15,7 +15,7 @@ import (
 type Rate struct {
 	Requests int
 	Period   time.Duration
-	Window   Window // when the rate applies; the zero Window is always
+	Window   Window // when the rate applies; the zero Window means all day
 }
 
 var rateSyntax = regexp.MustCompile(`^(\d+) ?/ ?(\d*\.?\d+)? ?([a-z]*)(?: (\d.*))?$`)
@@ -28,7 +28,8 @@ var units = map[string]time.Duration{
 }
 
 // parseRate parses a Request-rate value: "1/10", "100/15m" or "1/10s 1800-1900".
-// The period is in seconds unless s, m, h or d follows it. A huge number saturates.
+// The period is in seconds unless s, m, h or d follows it. A number that would
+// overflow becomes the largest value.
 func parseRate(value string) (Rate, error) {
 	m := rateSyntax.FindStringSubmatch(ascii.ToLower(plainSpaces(value)))
 	if m == nil || m[2]+m[3] == "" {
@@ -38,7 +39,8 @@ func parseRate(value string) (Rate, error) {
 	if !ok {
 		return Rate{}, errors.New("the period's unit must be s, m, h or d")
 	}
-	// Digits can only be out of range, and strconv then returns the largest value.
+	// The only possible error is that a number is out of range, and strconv then returns the
+	// largest value.
 	requests, _ := strconv.Atoi(m[1])
 	count := 1.0
 	if m[2] != "" {
@@ -72,7 +74,7 @@ func (r Rate) Interval() time.Duration {
 	return (r.Period-1)/time.Duration(r.Requests) + 1
 }
 
-// Rates are the limits that a crawler is asked to keep, all at once.
+// Rates are the limits that a crawler is asked to obey. All of them apply together.
 type Rates []Rate
 
 // Interval returns the time to leave between requests at the moment t: that of

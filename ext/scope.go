@@ -1,8 +1,9 @@
 package ext
 
-// Which preference records speak to a crawler. Those under its own User-agent
-// line say yes or no. Owners also put them where no crawler, or not each one that
-// they meant, would look. From there a no counts, and a yes grants nothing:
+// This file decides which preference records apply to a crawler. A record under the
+// crawler's own User-agent line can permit or forbid a use. Owners also misplace records,
+// so that some or all of the intended crawlers would miss them. A misplaced record can
+// forbid a use, but cannot permit one:
 //
 //	Content-Signal: ai-train=no    above every group, so a no for everyone
 //	User-agent: FooBot
@@ -30,8 +31,8 @@ func (l line) saysNo() bool {
 }
 
 func parseLine(record robots.Record) line {
-	record.Value = strings.Clone(record.Value)                       // A part of the File's text would keep all of it alive.
-	path, statements, _ := parsePreference(record.Key, record.Value) // A bad line still claims its path.
+	record.Value = strings.Clone(record.Value)                       // A substring would keep the File's whole text in memory.
+	path, statements, _ := parsePreference(record.Key, record.Value) // A malformed line still overrides shorter paths.
 	return line{record, path, withSource(statements, record.Line, record.Key+": "+record.Value)}
 }
 
@@ -56,27 +57,28 @@ func tablesFor(f *robots.File, agents []string) []table {
 	}
 	tables := appendTables(nil, own, false)
 	tables = appendTables(tables, aboveGroups, true)
-	for _, lines := range byNeighbour(f, agents, others) {
+	for _, lines := range neighbourLines(f, agents, others) {
 		tables = appendTables(tables, lines, true)
 	}
 	return tables
 }
 
-// byNeighbour returns those of others that stand in one of the crawler's groups,
-// with a list for each run of User-agent lines. The lists stay apart so that one
-// agent's longer path cannot hide another's no.
-func byNeighbour(f *robots.File, agents []string, others []robots.Record) (lists [][]line) {
+// neighbourLines returns the records in others that are in one of the crawler's groups,
+// but under another agent's User-agent line. There is one list for each run of User-agent
+// lines. The lists are kept separate, so that one agent's longer path cannot override
+// another agent's no.
+func neighbourLines(f *robots.File, agents []string, others []robots.Record) (lists [][]line) {
 	if len(others) == 0 {
 		return nil
 	}
-	places := placesByLine(f)
+	positions := positionsByLine(f)
 	isOwnGroup := map[int]bool{}
 	for _, agentLine := range f.AgentLines(agents...) {
-		isOwnGroup[places[agentLine].group] = true
+		isOwnGroup[positions[agentLine].group] = true
 	}
-	var last place
+	var last position
 	for _, record := range others {
-		p := places[record.Line]
+		p := positions[record.Line]
 		if !isOwnGroup[p.group] {
 			continue
 		}
@@ -88,21 +90,21 @@ func byNeighbour(f *robots.File, agents []string, others []robots.Record) (lists
 	return lists
 }
 
-// A place is a line's group, and the nearest User-agent line at or above it.
-type place struct{ group, agentLine int }
+// A position is a line's group, and the nearest User-agent line at or above it.
+type position struct{ group, agentLine int }
 
-// placesByLine returns the places of f's User-agent lines and other records.
-func placesByLine(f *robots.File) map[int]place {
-	places := map[int]place{}
-	var current place
+// positionsByLine returns the positions of f's User-agent lines and other records.
+func positionsByLine(f *robots.File) map[int]position {
+	positions := map[int]position{}
+	var current position
 	for d := range f.Directives() {
 		switch d.Kind {
 		case robots.KindUserAgent:
-			current = place{d.Group, d.Line}
-			places[d.Line] = current
+			current = position{d.Group, d.Line}
+			positions[d.Line] = current
 		case robots.KindOther:
-			places[d.Line] = current
+			positions[d.Line] = current
 		}
 	}
-	return places
+	return positions
 }

@@ -6,7 +6,7 @@ import "slices"
 const (
 	Training = "train-ai" // training a model; "ai-train" and "training" are the same use
 	Search   = "search"   // a search index, with links and excerpts
-	AIInput  = "ai-input" // input to a model as it answers (Content-Signal)
+	AIInput  = "ai-input" // input to a model while it answers (Content-Signal)
 	AIUse    = "ai-use"   // use by a model (Content-Usage)
 )
 
@@ -36,7 +36,7 @@ func (a Answer) String() string {
 type Statement struct {
 	Use    string // the label in lower case, with Training for "ai-train"
 	Answer Answer // NotStated for a value that is neither yes nor no, or a yes under another record's label
-	Value  string // the label's value, such as "n" or "reference"; empty for the policy token and for a rule
+	Value  string // the label's value, such as "n" or "reference"; empty for TrainingToken's group, DisallowAITraining and AllowAITraining
 	Line   int    // the line of robots.txt, or 0 for the HTTP header
 	Text   string // the record or header, such as "Content-Usage: /a train-ai=n"
 }

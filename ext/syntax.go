@@ -1,6 +1,6 @@
 package ext
 
-// From the value of a preference record or header to its statements.
+// This file parses the value of a preference record or header into statements.
 
 import (
 	"errors"
@@ -12,8 +12,8 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
-// parsePreference reads a record whose key [IsPreference]. An error comes with
-// whatever the record still states.
+// parsePreference reads a record for whose key [IsPreference] is true. If the record is
+// malformed, it returns an error along with the statements that it could read.
 func parsePreference(key, value string) (path string, statements []Statement, err error) {
 	path, labels := cutPath(value)
 	switch kindOf(key) {
@@ -41,8 +41,9 @@ func cutPath(value string) (path, labels string) {
 	return value, ""
 }
 
-// parseUsage reads a Content-Usage dictionary. An error comes with whatever the
-// dictionary still states, which is nothing if it is not RFC 9651.
+// parseUsage reads a Content-Usage dictionary. If a value is neither y nor n, it returns
+// an error along with the statements. Text that is not an RFC 9651 dictionary gives no
+// statements.
 func parseUsage(labels string) ([]Statement, error) {
 	dictionary, err := httpsfv.UnmarshalDictionary([]string{labels})
 	if err != nil {
@@ -56,7 +57,7 @@ func parseUsage(labels string) ([]Statement, error) {
 		s := Statement{Use: useOf(label), Value: string(token)}
 		switch token {
 		case "y":
-			if !isForeign(contentUsage, label) {
+			if !isWrongLabel(contentUsage, label) {
 				s.Answer = Yes
 			}
 		case "n":
@@ -71,9 +72,9 @@ func parseUsage(labels string) ([]Statement, error) {
 
 var signalSyntax = regexp.MustCompile(`([\w.-]+) ?= ?["'“”‘’]?([\w.-]*\w)"?`)
 
-// parseSignal reads Content-Signal's labels. They have no grammar, so every
-// label=value counts, even beside a mistake that the error reports. A repeated
-// label gives one statement, the strongest.
+// parseSignal reads Content-Signal's labels. They have no specified grammar, so every
+// label=value counts, even if another part is malformed and causes an error. A repeated
+// label gives one statement, in which a no wins over a yes.
 func parseSignal(labels string) (statements []Statement, err error) {
 	labels = ascii.ToLower(plainSpaces(labels))
 	if labels == "" || strings.Trim(signalSyntax.ReplaceAllString(labels, ""), " ,;") != "" {
@@ -84,7 +85,7 @@ func parseSignal(labels string) (statements []Statement, err error) {
 		s := Statement{Use: useOf(m[1]), Value: m[2]}
 		switch {
 		case s.Value == "yes" || s.Value == "y":
-			if !isForeign(contentSignal, m[1]) {
+			if !isWrongLabel(contentSignal, m[1]) {
 				s.Answer = Yes
 			}
 		case s.Value == "no" || s.Value == "n":

@@ -1,8 +1,9 @@
 package ext
 
-// The lines of one kind and one scope compete by path. Their paths become a
-// robots.Group, so that they match as rules do, and a rule leads back to its
-// statements by its line.
+// A scope is a set of lines that belong together, such as a crawler's own lines or the
+// lines above every group. Among the lines of one kind in one scope, the longest matching
+// path wins. The paths are compiled into a robots.Group, so that they match as rules do.
+// The line number of a matching rule then finds its statements.
 
 import (
 	"slices"
@@ -14,7 +15,7 @@ import (
 // A table finds the statements whose path is the longest to match a URL.
 type table struct {
 	kind   kind
-	onlyNo bool // The lines are out of place or out of form, so they grant nothing.
+	onlyNo bool // The lines are misplaced or malformed, so they cannot permit a use.
 	paths  *robots.Group
 	byLine map[int][]Statement
 }
@@ -30,8 +31,8 @@ func appendTables(tables []table, lines []line, onlyNo bool) []table {
 		case k == ruleKind || !strings.HasPrefix(l.path, "*"):
 			byKind[k] = append(byKind[k], l)
 		case l.saysNo():
-			// A path must start with a slash. A line such as "*.pdf train-ai=n" is
-			// kept apart, so that it can neither grant a use nor hide a valid line.
+			// A valid path starts with a slash. A line such as "*.pdf train-ai=n" gets a separate
+			// table, so that it can neither permit a use nor override a valid line.
 			starred[k] = append(starred[k], l)
 		}
 	}
@@ -57,8 +58,9 @@ func newTable(k kind, lines []line, onlyNo bool) table {
 			withoutPath = append(withoutPath, robots.Rule{Pattern: "/", Line: l.Line})
 		}
 	}
-	// A line without a path covers the site, and loses to every line that has one. It
-	// stands as "/", unless a written path is that short: the two would then tie.
+	// A line without a path covers the site, and loses to every line that has a path. It is
+	// compiled as "/". If another line has a path that short, the two would tie, so the line
+	// without a path is left out.
 	if !slices.ContainsFunc(withPath, func(r robots.Rule) bool { return r.Length() == 1 }) {
 		withPath = append(withPath, withoutPath...)
 	}
@@ -73,12 +75,13 @@ func (t table) appendAt(statements []Statement, url string, mayCrawl bool) []Sta
 		if rule := decide(t.paths, url).Rule; rule.Line != 0 {
 			rules = append(rules, rule)
 		}
-	case t.kind == signalKind || mayCrawl: // Content-Usage says nothing of a URL that may not be crawled.
+	case t.kind == signalKind || mayCrawl: // Content-Usage says nothing about a URL that may not be crawled.
 		rules = t.paths.Longest(url)
 	}
 	for _, rule := range rules {
 		for _, s := range t.byLine[rule.Line] {
-			// A site-wide yes is not meant for what may not even be fetched.
+			// A yes is dropped if the URL may not be fetched: the owner did not mean a site-wide yes
+			// for such a URL.
 			if s.Answer == No || !t.onlyNo && (mayCrawl || s.Answer == NotStated) {
 				statements = append(statements, s)
 			}
@@ -87,7 +90,8 @@ func (t table) appendAt(statements []Statement, url string, mayCrawl bool) []Sta
 	return statements
 }
 
-// decide is Explain without the exception for /robots.txt, which is for fetching.
+// decide is like Group.Explain, but treats /robots.txt as any other URL. Explain always
+// allows /robots.txt, which is right only for fetching.
 func decide(rules *robots.Group, url string) robots.Decision {
 	d := rules.Explain(url)
 	if d.Reason == robots.RobotsTxt {

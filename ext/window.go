@@ -34,7 +34,7 @@ func parseWindow(value string) (Window, error) {
 	return Window{First: first % day, Last: min(last, day-time.Minute)}, nil
 }
 
-// sinceMidnight takes numbers of at most two digits.
+// sinceMidnight returns a time of day as a duration. Each argument has one or two digits.
 func sinceMidnight(hour, minute string) time.Duration {
 	h, _ := strconv.Atoi(hour)
 	m, _ := strconv.Atoi(minute)

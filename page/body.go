@@ -1,6 +1,6 @@
 package page
 
-// From a response's bytes to HTML that the tokenizer can read.
+// This file turns a response's bytes into HTML that the tokenizer can read.
 
 import (
 	"bufio"
@@ -28,11 +28,12 @@ func htmlBody(header http.Header, body io.Reader) (io.Reader, error) {
 	if body == nil || !isHTML && len(types) > 0 && !slices.ContainsFunc(types, isUnknownType) {
 		return nil, nil
 	}
-	// The bytes decide whether it is compressed. A caller who undoes the coding seldom
-	// deletes the header, and net/http deletes it even if a second layer is left.
+	// The first bytes decide whether the body is compressed, because the header is unreliable.
+	// A caller who decompresses the body seldom deletes the header, and net/http deletes it
+	// even if a second layer of compression is left.
 	head, body, err := peek(body)
 	if err != nil {
-		return bytes.NewReader(head), err // What did arrive may say no.
+		return bytes.NewReader(head), err // The part that did arrive may still forbid a use.
 	}
 	coding := strings.Join(header.Values("Content-Encoding"), ", ")
 	if coding != "" && !ascii.EqualFold(coding, "identity") && !strings.HasPrefix(http.DetectContentType(head), "text/") {
@@ -77,8 +78,9 @@ func decode(body io.Reader, contentType string) (text io.Reader, err error) {
 		if head, body, err = peek(body); err != nil {
 			return nil, err
 		}
-		// The zero bytes of ASCII give the byte order, which "utf-16" leaves open.
-		// With none, the header is wrong or the caller has decoded the body already.
+		// The name "utf-16" does not give the byte order, but the zero byte in each ASCII
+		// character does. If there is no zero byte, the header is wrong or the caller has decoded
+		// the body already.
 		if i := bytes.IndexByte(head, 0); i >= 0 {
 			declared = unicode.UTF16(i%2 == 1, unicode.IgnoreBOM).NewDecoder()
 		}

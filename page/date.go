@@ -37,15 +37,16 @@ func parseZone(rest string) (offset time.Duration, ok bool) {
 	if w.text == "" || gap != "" && gap != "(" && gap != "[" {
 		return 0, !strings.HasPrefix(w.gap, ":") && !strings.HasPrefix(gap, "+")
 	}
-	if offset, found, valid := date.NumericZone(w.onward); found {
+	if offset, found, valid := date.NumericZone(w.rest); found {
 		return offset, valid
 	}
 	if offset, known := date.NamedZone(w.text); known {
 		return offset, true
 	}
-	// There is no zone if a space stands for the comma before the next item: a
-	// rule, a likely one such as noodp, or an agent. NOVT is Novosibirsk's zone.
-	hasColon := strings.HasPrefix(strings.TrimLeft(w.onward[len(w.text):], " /.0123456789"), ":")
+	// The word is not a zone if it starts the list's next item, after a missing comma. That
+	// item may be a rule, a probable rule such as noodp, or an agent. NOVT looks like a rule,
+	// but is Novosibirsk's zone.
+	hasColon := strings.HasPrefix(strings.TrimLeft(w.rest[len(w.text):], " /.0123456789"), ":")
 	if w.gap == " " && (isRule(w) || strings.HasPrefix(w.text, "no") && w.text != "novt" || hasColon) {
 		return 0, ascii.IsLetter(w.text[0])
 	}

@@ -100,7 +100,7 @@ type Permission uint8
 const (
 	NotStated Permission = iota
 	Allow
-	DisallowExtended // for ai-grounding only: in the search engine's own products, not those of others
+	DisallowExtended // for ai-grounding only: allowed in the search engine's own products, but not in others
 	Disallow
 )
 

@@ -1,10 +1,12 @@
 package page
 
-// The tokenizer knows comments, scripts and other raw text, but not the tree, so
-// in three places it takes markup for text and would miss a tag: inside
-// <noscript>, after a self-closed element such as <title/>, and in SVG or MathML,
-// where no element holds raw text. Tags are told apart by their raw bytes, because
-// asking for a name allocates.
+// The HTML tokenizer knows comments, scripts and other raw text, but does not build the
+// document tree. So in three cases it mistakes markup for text, and would miss a meta tag:
+// inside <noscript>, after a self-closed element such as <title/>, and in SVG or MathML,
+// where no element holds raw text. This file handles those cases.
+//
+// Tags are identified by their raw bytes, because asking the tokenizer for a tag's name
+// allocates.
 
 import (
 	"bytes"
@@ -17,29 +19,31 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
-// wideTag is the size past which a tag may have thousands of attributes. The
-// tokenizer clears its table of them for each later tag, so it is then replaced.
+// wideTag is the size in bytes above which a tag may have thousands of attributes. The
+// tokenizer clears its table of attributes for every later tag, which is slow once the
+// table is large. So readHTML starts a new tokenizer after such a tag.
 const wideTag = 8 << 10
 
 var errHiddenTags = fmt.Errorf("page: more than %d meta tags are inside <noscript>, SVG or an open quote", MaxHiddenTags)
 
-// A stretch is the kind of text that a tokenizer is reading. Each may hold only later
-// kinds that are read apart, which keeps the work linear.
-type stretch uint8
+// A textKind is the kind of text that a tokenizer is reading. A fragment always has a
+// later kind in this list than the text that contains it. That bounds the nesting, and
+// keeps the work linear.
+type textKind uint8
 
 const (
-	inMarkup  stretch = iota // the page itself
-	inRawText                // what the page's tokenizer took for the text of an element
-	inCDATA                  // a CDATA section in SVG or MathML
+	inMarkup  textKind = iota // the page itself
+	inRawText                 // what the page's tokenizer took for the text of an element
+	inCDATA                   // a CDATA section in SVG or MathML
 )
 
 const cdataStart = "<![CDATA["
 
 // readHTML adds the meta tags of src, which starts on the given line. It returns
 // the error that ended src, which is io.EOF if all went well.
-func (r *reader) readHTML(src io.Reader, line int, in stretch) error {
+func (r *reader) readHTML(src io.Reader, line int, in textKind) error {
 	z := html.NewTokenizer(src)
-	var mayHideTags, afterWideTag bool // These are about the token before.
+	var mayHideTags, afterWideTag bool // These describe the previous token.
 	for r.hiddenTags <= MaxHiddenTags {
 		z.AllowCDATA(in < inCDATA && r.inForeign()) // Otherwise a "> <!--" in it would start a comment.
 		kind, raw := z.Next(), z.Raw()
@@ -57,15 +61,16 @@ func (r *reader) readHTML(src io.Reader, line int, in stretch) error {
 				return z.Err()
 			}
 		case html.TextToken:
-			// Reading it apart keeps an unclosed element inside from hiding the rest of the page.
+			// The text is read as a fragment, so that an unclosed element inside it cannot hide the
+			// rest of the page.
 			isCDATA := in < inCDATA && r.inForeign() && !mayHideTags && bytes.HasPrefix(raw, []byte(cdataStart))
 			switch {
 			case !isCDATA && !mayHideTags:
-			case !holds(raw, "<meta") && !(r.inForeign() && (holds(raw, "</svg") || holds(raw, "</math"))):
+			case !containsTag(raw, "<meta") && !(r.inForeign() && (containsTag(raw, "</svg") || containsTag(raw, "</math"))):
 			case isCDATA:
-				r.readApart(raw[len(cdataStart):], line, inCDATA)
+				r.readFragment(raw[len(cdataStart):], line, inCDATA)
 			default:
-				r.readApart(raw, line, inRawText)
+				r.readFragment(raw, line, inRawText)
 			}
 		case html.EndTagToken:
 			if r.openSVG > 0 && isTag(raw, "</svg") {
@@ -101,16 +106,17 @@ func (r *reader) readHTML(src io.Reader, line int, in stretch) error {
 // inForeign reports whether an SVG or MathML element may be open.
 func (r *reader) inForeign() bool { return r.openSVG+r.openMath > 0 }
 
-// readApart reads a stretch of the page with a tokenizer of its own.
-func (r *reader) readApart(text []byte, line int, in stretch) {
+// readFragment reads a fragment of the page with a tokenizer of its own.
+func (r *reader) readFragment(text []byte, line int, in textKind) {
 	if r.hiddenTags++; r.hiddenTags <= MaxHiddenTags {
-		_ = r.readHTML(bytes.NewReader(text), line, in) // The caller sees the count, and memory cannot fail.
+		_ = r.readHTML(bytes.NewReader(text), line, in) // Reading from memory cannot fail, and the caller checks hiddenTags.
 	}
 }
 
 // isTag reports whether raw is a tag that opens with open, such as "<meta".
 func isTag(raw []byte, open string) bool {
-	// Every byte that can end a name is at most '>'. That test is inlined, and turns most tags away.
+	// Every byte that can end a name is at most '>'. This test is inlined, and rejects most
+	// tags without a call.
 	return len(raw) > len(open) && raw[len(open)] <= '>' && opensWith(raw, open)
 }
 
@@ -118,8 +124,8 @@ func opensWith(raw []byte, open string) bool {
 	return ascii.EqualFold(raw[:len(open)], open) && strings.IndexByte(" \t\n\f\r/>", raw[len(open)]) >= 0
 }
 
-// holds reports whether text has a tag that opens with open.
-func holds(text []byte, open string) bool {
+// containsTag reports whether text has a tag that opens with open.
+func containsTag(text []byte, open string) bool {
 	for {
 		i := bytes.IndexByte(text, '<')
 		if i < 0 {

@@ -1,6 +1,7 @@
 package page
 
-// One meta tag: whom it addresses, and what its content is, however it is quoted.
+// This file reads one meta tag: which crawler it addresses and what its content is, even
+// if its quotes are wrong.
 
 import (
 	"bytes"
@@ -16,9 +17,10 @@ import (
 
 // readMeta adds the meta tag that z is at, if it addresses the crawler.
 //
-// Quotes that HTML does not know split a value: content=”nofollow, noindex” ends
-// at the space, and the rest is an attribute without a value. So all such
-// attributes count as content, as does whatever follows a quote in the name.
+// HTML does not treat curly quotes as quotes. So content=”nofollow, noindex” ends at the
+// space, and the rest becomes an attribute without a value. For that reason every
+// attribute without a value counts as content, and so does any text after a quote in the
+// name.
 func (r *reader) readMeta(z *html.Tokenizer, raw []byte, line int) {
 	var content []byte
 	var names []string
@@ -43,7 +45,7 @@ func (r *reader) readMeta(z *html.Tokenizer, raw []byte, line int) {
 		}
 		content = append(append(content, ' '), value...)
 	}
-	var d rules
+	var d ruleList
 	switch {
 	case slices.ContainsFunc(names, r.answersTo):
 		d = parseList(string(content), r.names, false)
@@ -58,21 +60,23 @@ func (r *reader) readMeta(z *html.Tokenizer, raw []byte, line int) {
 	r.add(line, string(raw), d)
 }
 
-// endsInName reports whether an unclosed quote ran on to the one that opens the
-// tag's name, as in content="noindex” name="robots”.
+// endsInName reports whether content ends in " name=". That happens when an unclosed quote
+// runs on to the quote that opens the tag's name, as in content="noindex” name="robots”.
 func endsInName(content []byte) bool {
 	const name = " name="
 	return ascii.EqualFold(content[max(0, len(content)-len(name)):], name)
 }
 
-// curlyEnd is a tag's end after a curly quote, in UTF-8 or as a lone byte.
+// curlyEnd matches a curly quote and the end of a tag. The quote may be in UTF-8,
+// or be one byte of a legacy encoding.
 var curlyEnd = regexp.MustCompile(`[“”‘’″\x{FFFD}][\s/]*>`)
 
 // readRunOnMeta reports whether raw is a meta tag that ran on into other markup
 // because a curly quote did not close a straight one: content="noindex”><meta ...
-// If so it reads the pieces apart. None of them can run on again.
-func (r *reader) readRunOnMeta(raw []byte, line int, in stretch) bool {
-	// The search for > spares ordinary tags the pattern.
+// If so, it splits raw after each such tag end, and reads each piece as a fragment.
+// A piece cannot be split again, so the recursion ends.
+func (r *reader) readRunOnMeta(raw []byte, line int, in textKind) bool {
+	// Searching for > first avoids running the regular expression on ordinary tags.
 	if !isTag(raw, "<meta") || bytes.IndexByte(raw[:len(raw)-1], '>') < 0 || !curlyEnd.Match(raw[:len(raw)-1]) {
 		return false
 	}
@@ -81,16 +85,17 @@ func (r *reader) readRunOnMeta(raw []byte, line int, in stretch) bool {
 		if end := curlyEnd.FindIndex(raw[:len(raw)-1]); end != nil {
 			piece = raw[:end[1]]
 		}
-		if holds(piece, "<meta") {
-			r.readApart(piece, line, in)
+		if containsTag(piece, "<meta") {
+			r.readFragment(piece, line, in)
 		}
 		raw, line = raw[len(piece):], line+bytes.Count(piece, []byte("\n"))
 	}
 	return true
 }
 
-// readUnclosedMeta takes the token that the page ended in. That is a whole meta
-// tag if its last quote was never closed, as in content="noindex”>.
+// readUnclosedMeta reads the unfinished token at the end of the page. That token starts
+// with a complete meta tag if the tag's last quote was never closed, as in
+// content="noindex”>.
 func (r *reader) readUnclosedMeta(raw []byte, line int) {
 	if tag, _, ok := bytes.Cut(raw, []byte(">")); ok && isTag(tag, "<meta") {
 		z := html.NewTokenizer(strings.NewReader(string(tag) + ` "'>`))

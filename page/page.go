@@ -29,13 +29,13 @@ const (
 	// More is an error.
 	MaxHeaderSize = ext.MaxHeaderSize
 
-	// MaxHiddenTags is how many stretches of a page may hide a meta tag from an HTML
-	// tokenizer, as <noscript> or a quote left open does. Each is read apart, at a
-	// cost, and more is an error.
+	// MaxHiddenTags is how many fragments of a page may hide a meta tag from an HTML
+	// tokenizer, as <noscript> or an unclosed quote does. Each fragment needs a tokenizer of
+	// its own, so a page with more is an error.
 	MaxHiddenTags = 1000
 
-	// MaxSources is how many sources [Explain] lists in any case. Past it, one is
-	// listed only if it brings a kind of rule that none before it had.
+	// MaxSources limits the sources that [Explain] lists. After this many, a source is listed
+	// only if it has a kind of rule that no earlier source had.
 	MaxSources = 100
 )
 
@@ -47,9 +47,9 @@ const (
 // MaxSize+1 bytes of it and does not close it. With a nil body, as for a PDF,
 // only the header is read.
 //
-// Read fails if the body does, past MaxHeaderSize or MaxHiddenTags, or if an
-// agent is a browser's header, which does not say whose rules apply. It returns
-// what it found along with the error.
+// Read fails if reading the body fails, if the response exceeds MaxHeaderSize or
+// MaxHiddenTags, or if an agent is a browser's User-Agent header, which names no crawler.
+// It returns what it found along with the error.
 func Read(header http.Header, body io.Reader, agents ...string) (Directives, error) {
 	var r reader
 	err := r.read(header, body, agents)
@@ -63,8 +63,8 @@ type Source struct {
 	Directives Directives // what it alone asks of the crawler
 }
 
-// Explain is like [Read], and also returns who said what: header lines first,
-// then tags in the order of the page.
+// Explain is like [Read], and also returns the sources of the directives: header lines
+// first, then tags in the order of the page.
 func Explain(header http.Header, body io.Reader, agents ...string) (Directives, []Source, error) {
 	r := reader{explain: true}
 	err := r.read(header, body, agents)
@@ -73,16 +73,16 @@ func Explain(header http.Header, body io.Reader, agents ...string) (Directives, 
 
 // A reader collects the directives of one response.
 type reader struct {
-	names   []string // what the crawler answers to, in lower case
+	names   []string // the names that address the crawler, in lower case
 	total   Directives
 	explain bool // count lines and keep sources
 	sources []Source
 
-	noArchive []Source // the first few that say noarchive, and not just nocache
+	noArchive []Source // the first MaxSources sources that say noarchive, and not just nocache
 	tdmWaived bool     // A tag says that no rights are reserved.
 
 	openSVG, openMath int // how many such elements are open
-	hiddenTags        int // how many stretches have been read apart
+	hiddenTags        int // how many times readFragment has been called
 }
 
 const headerName = "X-Robots-Tag"
@@ -122,7 +122,8 @@ func (r *reader) setNames(agents []string) (err error) {
 	return err
 }
 
-func (r *reader) add(line int, text string, asked rules) {
+// add records what one header line or meta tag asks.
+func (r *reader) add(line int, text string, asked ruleList) {
 	source, before := Source{line, text, asked.Directives}, r.total
 	if asked.saysNoArchive && len(r.noArchive) < MaxSources {
 		r.noArchive = append(r.noArchive, source)

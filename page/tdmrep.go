@@ -1,8 +1,8 @@
 package page
 
-// TDMRep's file lists locations, which match as the rules of a robots.txt do. But the
-// first match wins, not the longest. Among neighbours that give the same answer the
-// order does not matter, so each run of those becomes one robots.Group.
+// A tdmrep.json lists locations, which match URLs as the rules of a robots.txt do. But the
+// first match wins, not the longest. The order does not matter among consecutive locations
+// that give the same answer, so each such run becomes one robots.Group.
 
 import (
 	"bytes"
@@ -19,16 +19,18 @@ import (
 // A tdmRep is what is known of a site's /.well-known/tdmrep.json.
 type tdmRep struct {
 	runs   []tdmRun
-	unread error
+	unread error // why the file could not be fetched, or nil
 }
 
+// A tdmRun is a run of consecutive locations that all reserve rights, or all do not.
 type tdmRun struct {
 	reserves  bool
 	locations *robots.Group
 }
 
-// WithTDMRep returns a Policy that also goes by the site's /.well-known/tdmrep.json, whose
-// reservations forbid Train. A response that has a TDM reservation of 0 overrides the file.
+// WithTDMRep returns a Policy that also obeys the site's /.well-known/tdmrep.json, whose
+// reservations forbid Train. A response that has a TDM reservation of 0 overrides the
+// file.
 //
 // Data that is not JSON reserves nothing. If the site may have the file but you could
 // not get it, pass the error: Train is then not allowed, and its reason is the error.
@@ -60,11 +62,11 @@ func parseTDMRep(data []byte) (runs []tdmRun) {
 	for i, item := range items {
 		value := strings.Trim(string(item.Reservation), `"`)
 		number, err := strconv.ParseFloat(value, 64)
-		says1 := number == 1 || value == "true"
-		if item.Location == "" || !says1 && (number != 0 || err != nil) {
+		isReserved := number == 1 || value == "true"
+		if item.Location == "" || !isReserved && (number != 0 || err != nil) {
 			continue
 		}
-		if says1 != reserves {
+		if isReserved != reserves {
 			endRun()
 		}
 		if parts := urlpath.Split(item.Location); strings.Contains(item.Location, "://") && item.Location[0] != '/' {
@@ -73,13 +75,13 @@ func parseTDMRep(data []byte) (runs []tdmRun) {
 		if !urlpath.CanMatch(item.Location) {
 			item.Location = "/" + item.Location
 		}
-		rules, reserves = append(rules, robots.Rule{Pattern: item.Location, Line: i + 1}), says1
+		rules, reserves = append(rules, robots.Rule{Pattern: item.Location, Line: i + 1}), isReserved
 	}
 	endRun()
 	return runs
 }
 
-// reservation returns the reason, if the file reserves url.
+// reservation reports whether the file reserves url, and if so returns the reason.
 func (t tdmRep) reservation(url string) (Reason, bool) {
 	for _, run := range t.runs {
 		if matches := run.locations.Longest(url); len(matches) > 0 {
@@ -89,6 +91,7 @@ func (t tdmRep) reservation(url string) (Reason, bool) {
 	return Reason{}, false
 }
 
+// waivesTDM reports whether the header says that no rights are reserved.
 func waivesTDM(header http.Header) bool {
 	return strings.Trim(header.Get("TDM-Reservation"), " \t\"") == "0"
 }

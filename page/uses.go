@@ -1,6 +1,7 @@
 package page
 
-// One answer for each use of a response, from all that the site says.
+// This file combines robots.txt, the headers, the page and tdmrep.json into one answer for
+// each use of a response.
 
 import (
 	"cmp"
@@ -21,16 +22,22 @@ type Uses struct {
 	Index   Use // list it in search results
 	Follow  Use // follow its links
 	Train   Use // train a model on it
-	AIInput Use // give it to a model as that answers, as in grounding
+	AIInput Use // give it to a model while the model answers, as in grounding
 
 	Directives Directives // all that its X-Robots-Tag header and meta tags ask
 }
 
-// A Use is the answer about one use. Any no wins, and silence allows.
+// A Use is the answer about one use. The use is allowed unless something forbids it, and a
+// no wins over any yes.
 type Use struct {
 	Allowed bool
-	Stated  bool     // the site said so
-	Reasons []Reason // where it did, or what could not be read: robots.txt first, then the header, the page and tdmrep.json
+
+	// Stated reports whether the site explicitly allowed or forbade the use.
+	Stated bool
+
+	// Reasons says where the site did so, or what could not be read. Those from
+	// robots.txt come first, then those from the header, the page and tdmrep.json.
+	Reasons []Reason
 }
 
 // A Reason is one thing that the site said.
@@ -49,7 +56,7 @@ func (r Reason) String() string {
 	return fmt.Sprintf("%s line %d: %.200q", r.Place, r.Line, r.Text)
 }
 
-// A Place is where a site says something.
+// A Place is the part of a site that a [Reason] comes from.
 type Place string
 
 // The places.
@@ -62,26 +69,28 @@ const (
 
 // A Policy tells one crawler what it may do with the responses of one site. It is
 // immutable and safe for concurrent use. Make it once for each robots.txt, with
-// [NewPolicy]. The zero Policy is that of a nameless crawler on a site without one.
+// [NewPolicy]. The zero Policy is for a crawler with no name, on a site with no
+// robots.txt.
 type Policy struct {
-	agents      []string // the names that it answers to on a page
+	agents      []string // the names that address the crawler on a page
 	habits      crawlers.Habits
 	preferences ext.Preferences
-	hasNoGroup  bool // It ignores the only group that there is for it.
+	hasNoGroup  bool // No group applies, perhaps because the crawler ignores "*".
 
-	control      *robots.Group // the rules for its training token; nil if it has none
-	controlToken string
-	tdm          tdmRep
+	training      *robots.Group // the rules for the crawler's training token; nil if it has none
+	trainingToken string
+	tdm           tdmRep
 }
 
-// NewPolicy returns the policy of the site whose robots.txt is f, for the crawler
-// with these agents. In robots.txt the later ones are fallbacks, as for
-// [robots.File.Group], and on the page they add up, as for [Read]. For a site
-// without a robots.txt, pass new(robots.File).
+// NewPolicy returns the policy of the site whose robots.txt is f, for the crawler with
+// these agents. In robots.txt, the later agents are fallbacks, as for [robots.File.Group].
+// On a page, the rules for all the agents add up, as for [Read]. For a site without a
+// robots.txt, pass new(robots.File).
 //
-// A crawler that package crawlers knows has opt-outs of its own: a ban on its training
-// token, and nosnippet or noarchive where its operator reads those as a no. The Policy
-// goes by those of the first known crawler among the agents.
+// Some crawlers in package crawlers have opt-outs of their own: a Disallow for a training
+// token such as Google-Extended, or a nosnippet or noarchive that the operator treats as a
+// refusal of AI use. The Policy obeys the opt-outs of the first agent that package
+// crawlers knows.
 func NewPolicy(f *robots.File, agents ...string) *Policy {
 	var known crawlers.Crawler
 	for _, name := range slices.Backward(agents) {
@@ -92,9 +101,10 @@ func NewPolicy(f *robots.File, agents ...string) *Policy {
 	return newPolicy(f, agents, known)
 }
 
-// PolicyFor is [NewPolicy] for a crawler that is not your own. It also follows the
-// crawler's fallbacks, and whether it ignores "*". On a page, the crawler does not answer
-// to another operator's name: Applebot obeys Googlebot's group, but not a tag for Google.
+// PolicyFor is like [NewPolicy], for somebody else's crawler. It uses the crawler's
+// fallbacks, and skips the group for "*" if the crawler does. On a page, rules for another
+// operator's crawler do not apply: Applebot obeys Googlebot's group in robots.txt, but not
+// a meta tag for Googlebot.
 func PolicyFor(f *robots.File, c crawlers.Crawler) *Policy {
 	p := newPolicy(f, c.Agents(), c)
 	p.hasNoGroup = c.Group(f).Agent() == "" && p.preferences.Crawl("/").Reason != robots.BrowserAgent
@@ -107,20 +117,20 @@ func PolicyFor(f *robots.File, c crawlers.Crawler) *Policy {
 
 func newPolicy(f *robots.File, agents []string, known crawlers.Crawler) *Policy {
 	p := &Policy{agents: slices.Clone(agents), habits: known.Habits, preferences: *ext.NewPreferences(f, agents...)}
-	if control, ok := crawlers.Lookup(known.TrainingToken); ok {
-		p.control, p.controlToken = robots.NewGroup(slices.Collect(control.Group(f).Rules())), control.Token // A copy does not keep f alive.
-		p.habits |= control.Habits & crawlers.GovernsAIInput
+	if training, ok := crawlers.Lookup(known.TrainingToken); ok {
+		p.training, p.trainingToken = robots.NewGroup(slices.Collect(training.Group(f).Rules())), training.Token // A copy does not keep f alive.
+		p.habits |= training.Habits & crawlers.GovernsAIInput
 	}
 	return p
 }
 
-// Uses returns what may be done, as of now, with the response for url, which is
-// the URL after any redirects. It reads body as [Read] does, unless that is nil or
-// the header gives a Content-Type other than HTML.
+// Uses returns what may be done, as of now, with the response for url, which is the URL
+// after any redirects. It reads body as [Read] does, unless body is nil or the header
+// gives a Content-Type other than HTML.
 //
-// It fails if Read or [ext.Preferences.Ask] would, or if the body is still
-// compressed. Something unread might say no, so then no use is allowed; those
-// that the site was seen to forbid are Stated.
+// Uses fails if Read or [ext.Preferences.Ask] would, or if the body is still compressed.
+// After an error no use is allowed, because the unread part might forbid it. A use that
+// the site was seen to forbid still has Stated set.
 func (p *Policy) Uses(url string, header http.Header, body io.Reader) (Uses, error) {
 	body, bodyErr := htmlBody(header, body)
 	r := reader{explain: true}
@@ -132,21 +142,21 @@ func (p *Policy) Uses(url string, header http.Header, body io.Reader) (Uses, err
 	if d := p.preferences.Crawl(url); d.Rule.Line > 0 && !p.hasNoGroup {
 		fetch.add(answer(!d.Allowed, d.Allowed), Reason{InRobotsTxt, d.Rule.Line, d.Rule.String()})
 	}
-	// ask answers for one use, given its label among the AI preferences, if it has
-	// one, and what a page's directives say about it.
+	// ask returns the answer for one use. label is the use's name among the AI preferences, or
+	// "" if it has none. onPage says what a page's directives mean for the use.
 	ask := func(label string, onPage func(Directives) ext.Answer) (t tally) {
 		if fetch.answer == ext.No {
 			t.add(ext.No, fetch.reasons...)
 		}
 		if label == ext.Training || label == ext.AIInput && p.has(crawlers.GovernsAIInput) {
-			t.add(p.controlBan(url))
+			t.add(p.trainingTokenBan(url))
 		}
 		if label != "" {
 			for _, s := range statements {
 				t.add(s.About(label), reasonIn(InRobotsTxt, s.Line, s.Text))
 			}
 		}
-		t.add(onPage(r.total)) // The list of sources has a limit, and the total has none.
+		t.add(onPage(r.total)) // The total counts too, because r.sources may be incomplete.
 		for _, s := range r.sources {
 			t.add(onPage(s.Directives), reasonIn(InPage, s.Line, s.Text))
 		}
@@ -180,15 +190,16 @@ func (p *Policy) Uses(url string, header http.Header, body io.Reader) (Uses, err
 
 func (p *Policy) has(habit crawlers.Habits) bool { return p.habits&habit != 0 }
 
-// controlBan returns a no, with its reason, if the crawler's training token is banned from url.
-func (p *Policy) controlBan(url string) (ext.Answer, Reason) {
-	if p.control == nil {
+// trainingTokenBan returns a no, with its reason, if the crawler's training token is banned from url.
+func (p *Policy) trainingTokenBan(url string) (ext.Answer, Reason) {
+	if p.training == nil {
 		return ext.NotStated, Reason{}
 	}
-	d := p.control.Explain(url)
-	return answer(d.Rule.Line > 0 && !d.Allowed, false), Reason{InRobotsTxt, d.Rule.Line, fmt.Sprintf("%v (for %s)", d.Rule, p.controlToken)}
+	d := p.training.Explain(url)
+	return answer(d.Rule.Line > 0 && !d.Allowed, false), Reason{InRobotsTxt, d.Rule.Line, fmt.Sprintf("%v (for %s)", d.Rule, p.trainingToken)}
 }
 
+// answer returns No if no is set, or else Yes if yes is set, or else NotStated.
 func answer(no, yes bool) ext.Answer {
 	switch {
 	case no:
@@ -199,7 +210,7 @@ func answer(no, yes bool) ext.Answer {
 	return ext.NotStated
 }
 
-// reasonIn places text on a line of a document, or for line 0 in the header.
+// reasonIn returns a Reason for text on a line of document. Line 0 means the header.
 func reasonIn(document Place, line int, text string) Reason {
 	if line == 0 {
 		document = InHeader
@@ -218,13 +229,15 @@ func (t *tally) add(a ext.Answer, reasons ...Reason) {
 		*t = tally{answer: a}
 	}
 	for _, r := range reasons {
-		// One line can give the same answer in two ways, which are never far apart.
+		// One line can give the same answer twice. Such duplicates are close together, so it is
+		// enough to search the latest reasons.
 		if a == t.answer && a != ext.NotStated && !slices.Contains(t.reasons[max(len(t.reasons)-MaxSources, 0):], r) {
 			t.reasons = append(t.reasons, r)
 		}
 	}
 }
 
+// use converts t to a Use. Unless everything was read, the use is not allowed.
 func (t *tally) use(allWasRead bool) Use {
 	if t.answer != ext.No && !allWasRead {
 		return Use{}

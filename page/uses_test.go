@@ -12,7 +12,7 @@ import (
 	"github.com/robots/robots"
 )
 
-// summary lists the uses that are not silently allowed, each with its places.
+// summary lists the uses that are not silently allowed, each with its reasons.
 func summary(u Uses) string {
 	var parts []string
 	for i, use := range []Use{u.Fetch, u.Index, u.Follow, u.Train, u.AIInput} {

@@ -1,6 +1,6 @@
 package sitemap
 
-// From the bytes that a site serves to UTF-8 text that starts at its first character.
+// This file turns the bytes that a site serves into UTF-8 text without leading blanks.
 
 import (
 	"bufio"
@@ -38,8 +38,8 @@ func decode(r io.Reader) (document, error) {
 		return document{}, err
 	}
 	mark, _ := raw.Peek(1) // The limiter repeats any error.
-	hasMark := len(mark) > 0 && mark[0] >= 0xEF
-	text := bufio.NewReader(transform.NewReader(raw, textunicode.BOMOverride(unmarked(raw))))
+	hasBOM := len(mark) > 0 && mark[0] >= 0xEF
+	text := bufio.NewReader(transform.NewReader(raw, textunicode.BOMOverride(decoderWithoutBOM(raw))))
 	blankLines, err := skipBlanks(text)
 	if err != nil {
 		return document{}, err
@@ -52,9 +52,10 @@ func decode(r io.Reader) (document, error) {
 		isXML = isXML || rootTag.Match(head)
 	}
 	d := document{Reader: text, firstLine: blankLines + 1, isXML: isXML}
-	// A byte-order mark overrules the declaration. A declaration that could be read
-	// here is not in UTF-16, whatever it says. Most URLs survive an unknown charset.
-	if m := declaredCharset.FindSubmatch(head); m != nil && !hasMark {
+	// A byte-order mark overrides the declared charset. A declaration that is readable as
+	// ASCII cannot be in UTF-16, whatever it says. An unknown charset is ignored, because most
+	// URLs are ASCII anyway.
+	if m := declaredCharset.FindSubmatch(head); m != nil && !hasBOM {
 		if declared, name := charset.Lookup(string(m[1])); declared != nil && !strings.HasPrefix(name, "utf-") {
 			d.Reader = declared.NewDecoder().Reader(text)
 		}
@@ -62,9 +63,9 @@ func decode(r io.Reader) (document, error) {
 	return d, nil
 }
 
-// unmarked returns the decoder for a document without a byte-order mark. Every
+// decoderWithoutBOM returns the decoder for a document without a byte-order mark. Every
 // format starts with an ASCII character, which in UTF-16 has a zero byte.
-func unmarked(raw *bufio.Reader) transform.Transformer {
+func decoderWithoutBOM(raw *bufio.Reader) transform.Transformer {
 	start, _ := raw.Peek(2)
 	switch bytes.IndexByte(start, 0) {
 	case 0:

@@ -20,7 +20,7 @@ import (
 const maxInMemory = 1 << 20
 
 // A download is the body of a sitemap. If the download failed midway, reading it
-// fails at the same place, so the entries before that are not lost.
+// fails at the same offset, so the entries before that are not lost.
 type download struct {
 	charset  encoding.Encoding // nil unless the Content-Type names one other than Unicode's
 	head     bytes.Buffer
@@ -36,7 +36,7 @@ func newDownload(resp *http.Response) (*download, error) {
 		return nil, fetch.StatusError(resp.StatusCode)
 	}
 	d := &download{charset: legacyCharset(resp.Header)}
-	// The byte past the limit lets Read report it.
+	// One byte more than MaxSize is kept, so that Read can report ErrTooLarge.
 	d.failure = d.fill(io.LimitReader(resp.Body, MaxSize+1))
 	return d, nil
 }
@@ -66,7 +66,7 @@ func (d *download) fill(body io.Reader) error {
 	if d.tail, err = os.CreateTemp("", "sitemap-"); err != nil {
 		return err
 	}
-	// Where an open file can lose its name, not even a crash leaves it behind.
+	// Most systems let an open file be removed, so that not even a crash leaves it behind.
 	d.unlinked = os.Remove(d.tail.Name()) == nil
 	_, err = io.Copy(d.tail, body)
 	_, seekErr := d.tail.Seek(0, io.SeekStart)

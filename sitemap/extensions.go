@@ -1,6 +1,6 @@
 package sitemap
 
-// What extensions add to an entry: its images, its alternates and other dates.
+// This file reads what XML extensions add to an entry: images, alternates and other dates.
 
 import (
 	"bytes"
@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// extensionRole returns the role of an element that is inside an item, and is none of the format's own.
+// extensionRole returns the role of an element inside an item that is not one of the format's own.
 func extensionRole(prefix, local, parentLocal []byte) role {
 	switch {
 	case string(local) == "loc" && (string(parentLocal) == "image" || string(prefix) == "image:"):
@@ -21,7 +21,8 @@ func extensionRole(prefix, local, parentLocal []byte) role {
 	return other
 }
 
-// roleInItem returns the role of an element inside an item, to which its format gives none.
+// roleInItem returns the role of an element inside an item, when the format gives it no role.
+// It may be stray markup inside a <loc>, whose text is part of the URL, or an extension.
 func (r *xmlReader) roleInItem(prefix, local []byte) role {
 	parent := r.open[len(r.open)-1]
 	if parent.role == location && !r.isFeed() && len(prefix) == 0 && !slices.Contains(itemFields, string(local)) {

@@ -16,7 +16,7 @@ import (
 	"strings"
 )
 
-// A role is what an element means where it stands.
+// A role is what an element means, given its name and its parent.
 type role uint8
 
 const (
@@ -27,7 +27,7 @@ const (
 	permalink      // its URL if it has no location
 	modified       // its date
 	published      // its date if it has no other
-	dated          // its date if it has neither: Dublin Core's
+	dated          // its date if it has neither of those: <dc:date>
 	image          // the URL of one of its images
 	numberOfRoles
 )
@@ -43,8 +43,8 @@ var (
 	formats = map[string]format{"urlset": protocol, "sitemapindex": protocol, "rss": rss, "rdf": rss, "feed": atom}
 )
 
-// itemFields are what may follow a <loc> that was left open. With scripts and styles,
-// they are the elements whose text is no part of its URL.
+// itemFields are the elements whose text is not part of the URL, even inside a <loc>. They
+// are the fields that may follow an unclosed <loc>, and scripts and styles.
 var itemFields = []string{"url", "sitemap", "loc", "lastmod", "changefreq", "priority", "script", "style"}
 
 var errHTML = fmt.Errorf("%w: it is an HTML page", ErrNotSitemap)

@@ -1,6 +1,6 @@
 package sitemap
 
-// From the bytes that a site serves to at most MaxSize uncompressed ones.
+// This file decompresses a document, and limits it to MaxSize bytes.
 
 import (
 	"bufio"
@@ -13,7 +13,8 @@ import (
 // gzipLayers allows for a server that compresses a .gz file again.
 const gzipLayers = 2
 
-// uncompress limits every layer, since gzip data can go on for ever and hold nothing.
+// uncompress undoes up to gzipLayers of gzip. It limits the size of every layer, because
+// gzip data can be endless and still produce no output.
 func uncompress(r io.Reader) (_ *bufio.Reader, err error) {
 	for layer := 0; ; layer++ {
 		buffered := bufio.NewReader(&limiter{r: r, left: MaxSize})

@@ -1,6 +1,6 @@
 package sitemap
 
-// From an entry as a site wrote it to a URL that can be requested.
+// This file turns an entry, as a site wrote it, into a URL that can be requested.
 
 import (
 	"cmp"
@@ -13,11 +13,12 @@ import (
 )
 
 var (
-	// Package url takes these for relative paths: a host with no scheme, and a placeholder.
+	// notAPath matches what package url would mistake for a relative path: a host without a
+	// scheme, or a template's placeholder.
 	notAPath = regexp.MustCompile(`(?i)^(([\pL\d-]+\.)+(\pL[\pL\d-]+(:\d+)?/|(com|org|net|[a-z]{2})([?#]|$))|(\d+\.){3}\d+([:/]|$)|https?//|www\.|&#?\w+;|[{$])`)
-	// These are paths all the same, as in index.php/item or map.xml.gz.
+	// fileName matches real paths that look like hosts, such as index.php/item or map.xml.gz.
 	fileName = regexp.MustCompile(`(?i)^[^/]*\.(php|html?|aspx?|jsp|cgi|gz|js|md)([/?#]|$)`)
-	// Two URLs in one entry would otherwise be joined into a third.
+	// secondURL matches two URLs in one entry, which would otherwise be joined into a wrong one.
 	secondURL = regexp.MustCompile(`^[^?]*\shttps?://`)
 )
 
@@ -50,12 +51,13 @@ func resolve(base *url.URL, text string) (*url.URL, bool) {
 type resolver struct {
 	base     *url.URL // without user info
 	download *download
-	size     int // of the URLs so far
-	bad      int // how many were no http or https URL
+	size     int // the total length of the URLs so far
+	bad      int // how many entries were not an http or https URL
 	firstBad string
 }
 
-// url returns nothing for a bad URL, or once the document is past MaxSize.
+// url returns text as an absolute URL, both parsed and as a string. It returns nil and ""
+// for a bad URL, or once the document's URLs exceed MaxSize.
 func (r *resolver) url(text string) (*url.URL, string) {
 	if r.size > MaxSize {
 		return nil, ""
@@ -69,7 +71,8 @@ func (r *resolver) url(text string) (*url.URL, string) {
 	return u, text
 }
 
-// entry returns e with absolute URLs, or a nil URL if its own is bad.
+// entry returns e with absolute URLs, and its page URL parsed. The parsed URL is nil if
+// e.URL is bad.
 func (r *resolver) entry(e Entry) (Entry, *url.URL) {
 	var images, alternates strings.Builder
 	for image := range e.Images.All() {
@@ -83,7 +86,7 @@ func (r *resolver) entry(e Entry) (Entry, *url.URL) {
 		}
 	}
 	u, text := r.url(e.URL)
-	if u == nil { // A data: image or an app's link loses no page, so only this one counts.
+	if u == nil { // A bad image or alternate loses no page, so only a bad page URL is counted.
 		r.bad, r.firstBad = r.bad+1, cmp.Or(r.firstBad, fetch.HideUser(e.URL))
 	}
 	e.URL, e.Images, e.Alternates = text, Images(images.String()), Alternates(alternates.String())

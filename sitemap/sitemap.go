@@ -1,9 +1,10 @@
 // Package sitemap reads the documents of sitemaps.org's protocol: URL sets,
 // indexes, plain text, RSS and Atom, gzipped or not.
 //
-// It reads them as sites really serve them, so it is no validator. [Read] takes one
-// document, and a [Walker] fetches documents and follows their indexes. Package
-// polite's Transport.Sitemaps walks those of a site, within its robots.txt and its pace.
+// It tolerates the mistakes that real sites make, so it is not a validator. [Read] reads
+// one document, and a [Walker] fetches documents and follows their indexes. Package
+// polite's Transport.Sitemaps walks the sitemaps of a site, obeying its robots.txt and its
+// delay.
 package sitemap
 
 import (
@@ -22,7 +23,7 @@ const (
 	// MaxSize is the protocol's 50 MB, in bytes once uncompressed.
 	MaxSize = 50 << 20
 	// MaxURLSize is the longest URL, in bytes. It is the longest that package
-	// robots judges; the protocol asks for fewer than 2,048 characters.
+	// robots accepts; the protocol asks for fewer than 2,048 characters.
 	MaxURLSize = urlpath.MaxSize
 	// MaxDepth is how deeply elements may nest.
 	MaxDepth = 100
@@ -33,14 +34,14 @@ const (
 	MaxTokenSize = 2 << 20
 )
 
-// maxPreamble is how far the root element is looked for, past a warning or a script.
+// maxPreamble is how many bytes, such as a server's warning, may precede the root element.
 const maxPreamble = 64 << 10
 
-// Each error of [Read] matches one of these through [errors.Is], unless it is
-// the reader's own or that of damaged gzip data.
+// Each error of [Read] matches one of these through [errors.Is], unless it comes
+// from the io.Reader or from damaged gzip data.
 var (
 	// ErrNotSitemap reports an empty document, an HTML page or any other format,
-	// and the lines of a text sitemap that are no URLs.
+	// and the lines of a text sitemap that are not URLs.
 	ErrNotSitemap = errors.New("not a sitemap")
 	// ErrTooLarge reports a document that goes past one of the limits.
 	ErrTooLarge = errors.New("too large")
@@ -94,7 +95,7 @@ func (list Alternates) All() iter.Seq2[string, string] {
 // Read yields the entries of the document in r, in order, as it reads them. It
 // tells the format from the content, and does not close r.
 //
-// An error comes last, with a zero Entry, after all the entries that were whole.
+// An error comes last, with a zero Entry, after all the complete entries.
 // The sequence can be used once.
 func Read(r io.Reader) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {

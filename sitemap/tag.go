@@ -1,7 +1,7 @@
 package sitemap
 
-// The parts of a raw tag. The tokenizer's own accessors allocate, and undo HTML's
-// references where XML's are wanted.
+// This file splits a raw tag into its name and attributes. The tokenizer's own accessors
+// allocate, and decode HTML's character references instead of XML's.
 
 import (
 	"bytes"
@@ -73,7 +73,7 @@ func attribute(tag []byte, name string) (value []byte, found bool) {
 
 // extensionPrefixes returns the prefixes whose <loc> is not a page's, in lower case
 // and with their colons. They are the usual ones for images and videos, however
-// they are declared, and any that root binds to another namespace than the protocol's.
+// they are declared, and any that root binds to a namespace other than the protocol's.
 func extensionPrefixes(root []byte) []string {
 	prefixes := []string{"image:", "img:", "video:"}
 	for key, value := range attributes(root) {

@@ -11,7 +11,8 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
-// readText reads one URL from each line. Other lines are one error, at the end.
+// readText reads one URL from each line. It skips other lines, and reports them in one
+// error at the end.
 func readText(text document, yield func(Entry) bool) error {
 	source := &endWatcher{r: text}
 	lines := bufio.NewScanner(source)
@@ -51,7 +52,8 @@ func isURL(line string) bool {
 		!strings.ContainsFunc(line, func(c rune) bool { return c < ' ' })
 }
 
-// cutLine splits at LF, CR or CRLF. A last line without an end counts only if it is whole.
+// cutLine splits at LF, CR or CRLF. An unterminated last line is returned only if
+// isWhole is set, which means that the reader ended with io.EOF.
 func cutLine(data []byte, atEnd, isWhole bool) (advance int, line []byte, err error) {
 	switch i := bytes.IndexAny(data, "\r\n"); {
 	case i < 0 && atEnd && isWhole && len(data) > 0:

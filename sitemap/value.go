@@ -1,6 +1,6 @@
 package sitemap
 
-// The values inside XML: escaped text and dates.
+// This file parses the values inside XML: escaped text and dates.
 
 import (
 	"bytes"
@@ -24,7 +24,7 @@ func appendUnescaped(dst, text []byte) []byte {
 			return dst
 		}
 		name, _, closed := bytes.Cut(text[:min(len(text), longestReference)], []byte(";"))
-		if c := referent(name); closed && c != 0 {
+		if c := referencedRune(name); closed && c != 0 {
 			dst, text = utf8.AppendRune(dst, c), text[len(name)+1:]
 		} else {
 			dst = append(dst, '&')
@@ -34,8 +34,8 @@ func appendUnescaped(dst, text []byte) []byte {
 
 var entities = map[string]rune{"amp": '&', "lt": '<', "gt": '>', "quot": '"', "apos": '\''}
 
-// referent returns the character that "&name;" stands for, or 0.
-func referent(name []byte) rune {
+// referencedRune returns the character that "&name;" stands for, or 0.
+func referencedRune(name []byte) rune {
 	digits, isNumber := bytes.CutPrefix(name, []byte("#"))
 	if !isNumber {
 		return entities[string(name)]

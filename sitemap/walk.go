@@ -1,8 +1,8 @@
 package sitemap
 
-// A walk goes depth first, and reads each document from its own copy. So it holds
-// one document for each level and no queue, and no connection is open while the
-// caller works.
+// A walk is depth first, and downloads each document before reading it. So it holds one
+// document for each level and needs no queue, and no connection is open while the caller
+// handles an entry.
 
 import (
 	"cmp"
@@ -25,7 +25,7 @@ const (
 	// at depth 1. The protocol needs only 2, but sites nest their indexes.
 	MaxIndexDepth = 5
 
-	// DownloadTimeout is a download's usual limit. It lets 50 MB through at 1.4 Mbit/s.
+	// DownloadTimeout is the default time limit of a download. It is enough for 50 MB at 1.4 Mbit/s.
 	DownloadTimeout = 5 * time.Minute
 )
 
@@ -49,8 +49,9 @@ type Walker struct {
 	// the walk can refuse only a listed URL that is plainly private, such as 10.0.0.1.
 	Client Doer
 
-	// Skip, if it is set, is asked about each sitemap that an index lists, before that is
-	// fetched. The entry has an absolute URL, and a LastMod if the index gave one.
+	// Skip, if it is set, is called for each sitemap that an index lists. If it returns true,
+	// that sitemap is not fetched. The entry has an absolute URL, and a LastMod if the index
+	// gave one.
 	Skip func(sitemap Entry) bool
 }
 
@@ -66,18 +67,20 @@ func (e *Error) Error() string { return fmt.Sprintf("sitemap %.200q: %v", e.URL,
 // Unwrap returns e's Err.
 func (e *Error) Unwrap() error { return e.Err }
 
-// Walk yields the pages under some sitemaps, and reads each sitemap once. A page's URL
+// Walk yields the pages under the given sitemaps, and reads each sitemap once. A page's URL
 // is an absolute http or https URL on any host, and may come more than once. Each document
 // is downloaded before its pages are yielded, a large one to a temporary file, so the
 // caller may be as slow as it likes.
 //
-// A sitemap that fails is one [*Error], after any pages that it gave, and the walk goes
-// on. The walk ends with another error if ctx ends, or past [MaxSitemaps].
+// For a sitemap that fails, Walk yields the pages that it could read and then one
+// [*Error], and goes on. The walk ends with another kind of error if ctx ends, or after
+// [MaxSitemaps] requests.
 func (w Walker) Walk(ctx context.Context, sitemaps ...*url.URL) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		walk := &walk{Walker: w, yield: yield, claimed: map[sitemapID]bool{}}
 		walk.Client = guarded(w.Client)
-		// Claiming these first gives each its full depth, even if an index lists it too.
+		// The starting sitemaps are claimed first, so that each is read at depth 1 even if an
+		// index lists it too.
 		var roots []*url.URL
 		for _, u := range sitemaps {
 			if walk.claim(u) {
@@ -90,6 +93,8 @@ func (w Walker) Walk(ctx context.Context, sitemaps ...*url.URL) iter.Seq2[Entry,
 	}
 }
 
+// guarded adds the private address check and DownloadTimeout to a nil Doer or to a copy
+// of an *http.Client. It returns any other Doer unchanged.
 func guarded(doer Doer) Doer {
 	given, ok := doer.(*http.Client)
 	if doer != nil && !ok {
@@ -103,6 +108,7 @@ func guarded(doer Doer) Doer {
 	return &client
 }
 
+// A walk is the state of one call to Walker.Walk.
 type walk struct {
 	Walker
 	yield     func(Entry, error) bool
@@ -114,7 +120,7 @@ type walk struct {
 // A sitemapID is a hash of a URL, which may be long.
 type sitemapID [sha256.Size]byte
 
-// idOf ignores how a URL's origin is spelt.
+// idOf returns the ID of u. Different spellings of one origin give the same ID.
 func idOf(u *url.URL) sitemapID {
 	location, err := fetch.Locate(u)
 	if err != nil {
@@ -123,7 +129,7 @@ func idOf(u *url.URL) sitemapID {
 	return sha256.Sum256([]byte(location.String() + u.RequestURI()))
 }
 
-// claim reports whether u is new to the walk.
+// claim marks u as seen, and reports whether it was new to the walk.
 func (w *walk) claim(u *url.URL) bool {
 	id := idOf(u)
 	isNew := !w.claimed[id]
@@ -165,7 +171,8 @@ func (w *walk) get(ctx context.Context, u *url.URL) (*http.Response, error) {
 	return resp, err
 }
 
-// read is visit without the reporting. Bad entries are skipped, and are its error at the end.
+// read yields the pages under the sitemap at u, and returns the error for visit to yield.
+// It skips bad entries, and reports them in one error at the end.
 func (w *walk) read(ctx context.Context, u *url.URL, depth int) (problem error) {
 	resp, err := w.get(ctx, u)
 	if err != nil {

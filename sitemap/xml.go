@@ -16,7 +16,7 @@ import (
 	"github.com/robots/robots/internal/ascii"
 )
 
-// longestName is how much of an element's name counts.
+// longestName is how many bytes of an element's name are compared.
 const longestName = 128
 
 var errLongToken = fmt.Errorf("%w: a tag or a run of text has more than %d MiB", ErrTooLarge, MaxTokenSize>>20)
@@ -27,6 +27,7 @@ type element struct {
 	role role
 }
 
+// An xmlReader turns the tokens of one XML document into entries.
 type xmlReader struct {
 	tokens  *html.Tokenizer
 	yield   func(Entry) bool
@@ -36,15 +37,15 @@ type xmlReader struct {
 	wrongRoot error // what to report if no root follows them
 
 	root       string   // the local name of the latest root
-	extensions []string // the prefixes that it keeps for other things than pages
+	extensions []string // the prefixes whose <loc> is not a page's, such as "image:"
 	format     format
 	open       []element
 
-	itemDepth int // how many elements are open inside the item's start tag; 0 outside an item
+	itemDepth int // the length of open just after the item's start tag; 0 outside an item
 	isSitemap bool
 	fields    [numberOfRoles][]byte // the item's text so far
 
-	hasStrayURL   bool // Since the last entry, a URL has stood where none is read.
+	hasStrayURL   bool // Since the last entry, a URL has appeared outside any <loc>.
 	entries, lost int  // how many items had a URL, and how many only a stray one
 
 	images, alternates []byte // the item's, with a line for each
@@ -93,10 +94,11 @@ func readXML(text io.Reader, yield func(Entry) bool) error {
 	return nil
 }
 
-// finish takes the error that ended the text.
+// finish handles the end of the text, which err caused. It yields the last entry if its
+// URL is complete, and returns the document's error.
 func (r *xmlReader) finish(err error) error {
 	for _, e := range r.open {
-		r.take(e.role) // Its text may be only half there.
+		r.take(e.role) // Discard the text of an open element, which may be cut short.
 	}
 	if r.itemDepth > 0 && len(r.fields[location]) > 0 {
 		if err := r.yieldEntry(); err != nil || r.stopped {
@@ -113,9 +115,10 @@ func (r *xmlReader) finish(err error) error {
 	case r.lost > 0 || r.entries == 0 && r.hasStrayURL:
 		return fmt.Errorf("%w throughout: skipped URLs that are not the text of a <loc>", ErrNotSitemap)
 	}
-	return nil // The root is whole, so a fault in the transfer after it costs nothing.
+	return nil // The root element is complete, so a transfer that failed after it lost nothing.
 }
 
+// start handles a start tag. isEmpty means that the tag closes itself, as <link/> does.
 func (r *xmlReader) start(tag []byte, isEmpty bool) error {
 	if len(r.open) == MaxDepth {
 		return fmt.Errorf("%w: elements nest more than %d deep", ErrTooLarge, MaxDepth)
@@ -173,8 +176,8 @@ func (r *xmlReader) start(tag []byte, isEmpty bool) error {
 	return nil
 }
 
-// beginEntry takes an element that is about to open. If that starts an entry, it
-// first yields any that is under way.
+// beginEntry is called before an element opens. If the element starts a new entry,
+// beginEntry first yields the entry in progress.
 func (r *xmlReader) beginEntry(role role, local []byte) (err error) {
 	switch {
 	case role == item && r.itemDepth > 0: // The last item's end tag is missing.
@@ -198,7 +201,7 @@ func (r *xmlReader) roleOf(prefix, local []byte) role {
 		return role
 	}
 	if parentPrefix, _ := splitName(parent.name); len(prefix) > 0 && !bytes.Equal(prefix, parentPrefix) {
-		// Sitemaps often leave their own prefix undeclared. In a feed it is an extension's.
+		// Sitemaps often leave their own prefix undeclared. In a feed, a prefix marks an extension.
 		if r.isFeed() || role == item || slices.Contains(r.extensions, string(prefix)) {
 			return other
 		}
@@ -207,13 +210,14 @@ func (r *xmlReader) roleOf(prefix, local []byte) role {
 	case string(local) == "loc" && (parent.role == item || parent.role == container):
 		return role // Every <loc> counts, even a second one, or one that stands in no item.
 	case parent.role == item && (role == item || len(r.fields[role]) == 0):
-		return role // Of two other fields, the first counts.
+		return role // If any other field is repeated, the first one counts.
 	}
 	return other
 }
 
 func (r *xmlReader) isFeed() bool { return r.root != "urlset" && r.root != "sitemapindex" }
 
+// text appends a text token to the field that the innermost open element fills.
 func (r *xmlReader) text(raw []byte) error {
 	if r.itemDepth == 0 {
 		return nil

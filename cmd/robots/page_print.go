@@ -12,7 +12,7 @@ import (
 type pagePrinter struct {
 	con    *console
 	asJSON bool
-	gap    string
+	gap    string // what to print before the next report
 }
 
 func (p *pagePrinter) print(r pagecheck.Report) error {
@@ -51,12 +51,12 @@ func printFinding(out *strings.Builder, con *console, question string, f pageche
 	fmt.Fprintf(out, "  %-8s %s", question, con.paint(answerColours[f.Answer], string(f.Answer)))
 	gap := strings.Repeat(" ", max(1, 5-len(f.Answer)))
 	for _, source := range f.Sources {
-		place := string(source.From)
+		from := string(source.From)
 		if source.Line > 0 {
-			place += fmt.Sprint(" line ", source.Line)
+			from += fmt.Sprint(" line ", source.Line)
 		}
 		// A tag may span lines.
-		fmt.Fprintf(out, "%s%s: %s", gap, place, harmless(strings.Join(strings.Fields(source.Text), " ")))
+		fmt.Fprintf(out, "%s%s: %s", gap, from, harmless(strings.Join(strings.Fields(source.Text), " ")))
 		gap = "\n" + strings.Repeat(" ", 16)
 	}
 	out.WriteByte('\n')

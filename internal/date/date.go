@@ -1,9 +1,11 @@
 // Package date reads the dates that sites write: RFC 822, RFC 850 and ISO 8601.
 // Its input is in lower case, with single spaces.
 //
-// A date may stand in a list whose separators it shares, so it is matched where
-// it starts and the rest is left alone. Package time never sees a zone name: it
-// looks names up in the machine's own zone, and takes the others for UTC.
+// A date may be an item in a list, and contain the same commas and spaces that separate
+// the items. So a date is matched at the start of the text, and the rest is returned.
+//
+// Zone names are never passed to package time. It would look them up in the machine's own
+// zone, and treat all the others as UTC.
 package date
 
 import (
@@ -24,7 +26,7 @@ var (
 	numericZone = regexp.MustCompile(`^ ?(?:gmt|utc?)?([+-])(\d\d?)(?::?(\d\d))?\b`)
 )
 
-// MaxSize is how much text counts. It bounds the cost of the patterns.
+// MaxSize is how many bytes of text [Cut] looks at. It bounds the cost of the patterns.
 const MaxSize = 80
 
 // Cut returns the date that starts text as if it were in UTC, and what follows,
@@ -56,7 +58,7 @@ func Cut(text string) (t time.Time, rest string, ok bool) {
 }
 
 // NumericZone reads the offset that starts text, such as "+02:00" or " gmt-5".
-// It is found if it has that form, and valid if it is also in range.
+// found reports whether text starts with an offset, and valid whether it is also in range.
 func NumericZone(text string) (offset time.Duration, found, valid bool) {
 	m := numericZone.FindStringSubmatch(text)
 	if m == nil {
@@ -78,9 +80,10 @@ var zones = map[string]float64{
 	"awst": 8, "acst": 9.5, "acdt": 10.5, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13,
 }
 
-// NamedZone returns the offset of a zone whose name leaves no doubt.
+// NamedZone returns the offset of a zone whose name has only one meaning.
 func NamedZone(name string) (offset time.Duration, known bool) {
-	// Z is UTC, and RFC 5322 (4.3) reads the other letters so: RFC 822 had their signs wrong.
+	// Z is UTC. RFC 5322 (4.3) treats the other letters as UTC too, because RFC 822 had their
+	// signs wrong.
 	if len(name) == 1 {
 		return 0, 'a' <= name[0] && name[0] <= 'z'
 	}

@@ -1,5 +1,6 @@
-// Package gunzip reads gzip data as web servers send it. A gzip.Reader alone takes
-// what a server appends, such as a newline, for a damaged member.
+// Package gunzip reads gzip data as web servers send it. Some servers append bytes, such
+// as a newline, to the data. A plain gzip.Reader reports those as a damaged gzip member;
+// this package ignores them.
 package gunzip
 
 import (
@@ -30,6 +31,7 @@ func NewReader(r io.Reader) (io.ReadCloser, error) {
 	return io.NopCloser(&members{member, source}), nil
 }
 
+// members reads one gzip member after another, for as long as another one follows.
 type members struct {
 	member *gzip.Reader
 	source *bufio.Reader
@@ -45,7 +47,7 @@ func (m *members) Read(p []byte) (int, error) {
 		if n > 0 {
 			return n, nil
 		}
-		// A failure just here may have cost a further member.
+		// A read error between members is reported, because another member may have been lost.
 		if _, err := m.source.Peek(len(magic)); err != nil || !Starts(m.source) {
 			return 0, cmp.Or(err, io.EOF)
 		}

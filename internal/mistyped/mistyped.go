@@ -10,12 +10,12 @@ import (
 	"github.com/robots/robots/internal/spell"
 )
 
-// Crawler returns the known crawler whose token name is a near miss of, as
-// "GTPBot" and "Google Extended" are.
+// Crawler returns the known crawler that name is a misspelling of. For example, it returns
+// GPTBot for "GTPBot", and Google-Extended for "Google Extended".
 //
-// Thousands of real crawlers are not in the table, and Pingbot is no typo for
-// Bingbot. So the initial must be right, and beyond its separators a name may have
-// one typo. In a short token, that must be a swap or a plural.
+// Thousands of real crawlers are not in the table, and Pingbot is not a typo for Bingbot.
+// So the first letter must be right, and apart from its separators the name may have only
+// one typo. In a short token, that typo must be two swapped letters or an added "s".
 func Crawler(name string) (crawlers.Crawler, bool) {
 	name = agent.Fold(name)
 	if known, ok := crawlers.Lookup(name); ok && agent.Fold(known.Token) == name {
@@ -41,6 +41,7 @@ var separators = strings.NewReplacer(" ", "", "\t", "", "-", "", "_", "", ".", "
 
 var table = slices.Collect(crawlers.All())
 
+// bareTokens holds the token of each row of table, in lower case and without separators.
 var bareTokens = func() (bare []string) {
 	for _, c := range table {
 		bare = append(bare, separators.Replace(agent.Fold(c.Token)))

@@ -18,12 +18,13 @@ func Nearest(typed string, words []string) (nearest string, ok bool) {
 	return nearest, ok
 }
 
-// Within reports whether at most so many typos turn a into b, ignoring case.
+// Within reports whether a and b differ by at most the given number of typos, ignoring case.
 func Within(typos int, a, b string) bool {
 	return max(len(a)-len(b), len(b)-len(a)) <= typos && distance(a, b) <= typos
 }
 
-// distance counts the bytes to add, drop, change or swap to turn a into b.
+// distance returns the edit distance from a to b: how many bytes must be added, dropped,
+// changed or swapped with a neighbour. It keeps only the last three rows of the matrix.
 func distance(a, b string) int {
 	a, b = ascii.ToLower(a), ascii.ToLower(b)
 	width := len(b) + 1

@@ -22,16 +22,18 @@ var canonicalInHeader = regexp.MustCompile(`(?i)<([^>]*)>[^<]*?;\s*rel\s*=\s*(?:
 
 // links are the other URLs that matter to a page's crawler.
 type links struct {
-	canonical *url.URL // the first that leads elsewhere, or nil
+	canonical *url.URL // the first canonical link to another URL, or nil
 	resources []resource
 }
 
 // A resource is a file without which a page does not look right.
 type resource struct{ kind, url string }
 
-// A small page can name many long URLs, by way of a long <base href>.
+// These limits bound memory: with a long <base href>, a small page can name many long
+// URLs.
 const maxResources, maxBaseSize = 1000, 2000
 
+// findLinks returns the canonical link and the resources of the page at u.
 func findLinks(u *url.URL, header http.Header, body io.Reader) (found links) {
 	base, isInBody := u, false
 	addCanonical := func(link *url.URL, err error) {

@@ -21,7 +21,7 @@ type Note struct {
 	Message string `json:"message"`
 }
 
-// blockNotes say what follows if robots.txt blocks the page, or a redirect to it.
+// blockNotes explains the consequences if robots.txt blocks the page, or a redirect to it.
 func (v *visit) blockNotes() (notes []Note) {
 	for _, h := range v.hops[:len(v.hops)-1] {
 		if h.isBlocked() {
@@ -30,7 +30,8 @@ func (v *visit) blockNotes() (notes []Note) {
 	}
 	const unseen = "crawlers cannot see a noindex there, and links can still get the URL indexed."
 	d, known := v.last().decision, v.Sites.Crawler.Known
-	// To let in a crawler that keeps no index would gain nothing, and undo a ban.
+	// Never advise allowing a crawler that keeps no index. That would remove the owner's ban
+	// and gain nothing.
 	mayIndex := known.Token == "" || known.Serves(crawlers.Search|crawlers.AISearch)
 	message := "The page is blocked for " + known.Token + "."
 	if mayIndex {
@@ -64,6 +65,7 @@ var (
 	plainNoindex = regexp.MustCompile(`(?i)(^|[\s,]|^[\w-]+:)(noindex|none)($|[\s,])`)
 )
 
+// isPlainNoindex reports whether r is a noindex in the standard form, which any crawler finds.
 func isPlainNoindex(r page.Reason) bool {
 	if r.Place == page.InHeader {
 		return plainNoindex.MatchString(strings.TrimPrefix(r.Text, "X-Robots-Tag: "))
@@ -74,8 +76,8 @@ func isPlainNoindex(r page.Reason) bool {
 	return plainName.MatchString(attribute(tag, "name")) && plainNoindex.MatchString(attribute(tag, "content"))
 }
 
-// resourceNotes lists what the page needs and robots.txt blocks. Other origins have
-// files of their own, which are not fetched.
+// resourceNotes lists the page's resources that robots.txt blocks. Resources on other
+// origins are only counted, because the robots.txt of those origins is not fetched.
 func (v *visit) resourceNotes() (notes []Note) {
 	h, elsewhere := v.last(), 0
 	for _, r := range v.links.resources {

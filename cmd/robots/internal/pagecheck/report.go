@@ -19,14 +19,14 @@ type Report struct {
 	Follow         Finding  `json:"follow"`
 	Train          Finding  `json:"train"`
 	AIInput        Finding  `json:"ai_input"`
-	Canonical      string   `json:"canonical,omitempty"` // only if it leads elsewhere
+	Canonical      string   `json:"canonical,omitempty"` // only if it is another URL
 	Notes          []Note   `json:"notes,omitempty"`
 
 	Stopped bool  `json:"-"` // A crawler would stop on the way to the page, or at it.
 	Unread  error `json:"-"` // The page answered, but was not read in full.
 }
 
-// A Finding is an answer, and who gave it.
+// A Finding is an answer, with the sources that gave it.
 type Finding struct {
 	Answer  Answer   `json:"answer"`
 	Sources []Source `json:"sources,omitempty"`
@@ -106,7 +106,7 @@ func (v *visit) fetchFinding() Finding {
 	return Finding{answer, []Source{{page.InRobotsTxt, h.decision.Rule.Line, text}}}
 }
 
-// finding puts the library's answer on one use into words.
+// finding converts a page.Use to a Finding. ifSilent is the answer if the site says nothing.
 func (v *visit) finding(use page.Use, ifSilent Answer) Finding {
 	f := Finding{Answer: ifSilent}
 	for _, r := range use.Reasons {

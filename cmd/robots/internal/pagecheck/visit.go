@@ -19,14 +19,15 @@ import (
 	"github.com/robots/robots/page"
 )
 
-// pageTimeout outlasts a robots.txt that never answers, so that is reported as such.
+// pageTimeout is longer than the timeout for robots.txt, so that a robots.txt that never
+// answers is reported as unreachable, and not as a slow page.
 const pageTimeout = 2 * fetch.Timeout
 
 // A Checker visits pages as the crawler of its Sites.
 type Checker struct {
 	Sites *live.Sites
-	Owner bool         // fetch it even if robots.txt keeps the crawler away
-	Draft *robots.File // if not nil, it stands in for the robots.txt of the URL's origin
+	Owner bool         // fetch a page even if robots.txt blocks it
+	Draft *robots.File // if not nil, it is used instead of the robots.txt of the URL's origin
 
 	tdmReps map[string]tdmRep // by origin
 }
@@ -36,9 +37,10 @@ type tdmRep struct {
 	err  error
 }
 
-// A visit is all that was learnt by asking for one page. As an http.RoundTripper
-// it notes what robots.txt says of each request, and lets an owner's through
-// regardless. The guard on redirects holds for owners too.
+// A visit holds everything that was learnt by requesting one page. It is also the
+// http.RoundTripper for that request and its redirects. It records the robots.txt verdict
+// on each URL, and refuses a blocked URL unless Owner is set. The check for redirects to
+// private addresses applies even if Owner is set.
 type visit struct {
 	*Checker
 	hops []hop // the last is the page itself
@@ -49,10 +51,10 @@ type visit struct {
 	unread error // why the page, though fetched, was not read in full
 }
 
-// A hop is a URL that was asked for.
+// A hop is one URL in a chain of redirects.
 type hop struct {
 	url      *url.URL   // without user info
-	site     *live.Site // nil if the URL was refused before that
+	site     *live.Site // nil if the URL was refused before its robots.txt was read
 	isDraft  bool
 	decision robots.Decision
 }
@@ -66,7 +68,7 @@ var errBlocked = errors.New("robots.txt keeps the crawler away")
 func (v *visit) RoundTrip(req *http.Request) (*http.Response, error) {
 	v.hops = append(v.hops, hop{url: fetch.WithoutUser(req.URL)})
 	h := &v.hops[len(v.hops)-1]
-	home, err := fetch.Locate(req.URL)
+	robotsURL, err := fetch.Locate(req.URL)
 	if err != nil {
 		return nil, err
 	}
@@ -74,14 +76,14 @@ func (v *visit) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	h.isDraft = v.Draft != nil && input.OriginOf(home.String()) == input.OriginOf(v.hops[0].url.String())
+	h.isDraft = v.Draft != nil && input.OriginOf(robotsURL.String()) == input.OriginOf(v.hops[0].url.String())
 	if h.isDraft {
 		h.site = &live.Site{Found: true, File: v.Draft, Group: v.Sites.Crawler.Group(v.Draft)}
 	} else {
-		h.site = v.Sites.Site(fetch.WithGuard(req.Context(), guard), home.String())
+		h.site = v.Sites.Site(fetch.WithGuard(req.Context(), guard), robotsURL.String())
 	}
 	if err := live.CheckAccess(h.site.Status); err != nil && v.Sites.Crawler.Known.Token != "" {
-		return nil, fmt.Errorf("%s: %w", home, err)
+		return nil, fmt.Errorf("%s: %w", robotsURL, err)
 	}
 	h.decision = h.site.Group.ExplainURL(req.URL)
 	switch {
@@ -94,7 +96,7 @@ func (v *visit) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 // Check fetches a page as the crawler, and reports what it may be used for. It
-// fails if the page gives no answer, but not if robots.txt keeps the crawler from it.
+// fails if the page gives no answer, but not if robots.txt blocks the page.
 func (c *Checker) Check(ctx context.Context, u *url.URL) (Report, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, pageTimeout, fmt.Errorf("no complete answer within %v", pageTimeout))
 	defer cancel()
@@ -114,8 +116,8 @@ func (c *Checker) Check(ctx context.Context, u *url.URL) (Report, error) {
 
 func (v *visit) isGone() bool { return v.status == http.StatusNotFound || v.status == http.StatusGone }
 
-// read asks what may be done with the page. Without one, resp is nil, and
-// robots.txt may still have a say.
+// read works out what may be done with the page. If the page was not fetched, resp is nil,
+// and the answers come from robots.txt alone.
 func (v *visit) read(ctx context.Context, resp *http.Response) {
 	var header http.Header
 	var body io.Reader
@@ -124,7 +126,7 @@ func (v *visit) read(ctx context.Context, resp *http.Response) {
 		v.status = resp.StatusCode
 		if v.status/100 == 2 {
 			header, body = resp.Header, io.TeeReader(resp.Body, &seen)
-		} else if !v.isGone() { // What an error page asks is not what the page asks.
+		} else if !v.isGone() { // An error page's directives say nothing about the real page.
 			v.unread = fmt.Errorf("the page answered with status %d", v.status)
 		}
 	}
@@ -154,7 +156,7 @@ func (v *visit) tdmRep(ctx context.Context, resp *http.Response) ([]byte, error)
 		if file.err == errBlocked && asCrawler.last().site.Unreachable == nil {
 			file.err = nil
 		}
-		v.tdmReps = map[string]tdmRep{origin: file} // Pages mostly come by site, so one is enough.
+		v.tdmReps = map[string]tdmRep{origin: file} // URLs are usually grouped by site, so only the latest file is kept.
 	}
 	return file.data, file.err
 }
