@@ -73,7 +73,9 @@ func change(src []byte, who Who, allow bool, patterns []string) ([]byte, error) 
 		}
 		if err = cmp.Or(g.prove(before, edited, budget), checkLint(src, edited)); err == nil {
 			return edited, nil
-		} else if firstErr = cmp.Or(firstErr, err); budget.Exhausted() {
+		}
+		firstErr = cmp.Or(firstErr, err)
+		if budget.Exhausted() {
 			break
 		}
 	}
@@ -83,7 +85,8 @@ func change(src []byte, who Who, allow bool, patterns []string) ([]byte, error) 
 // Param returns the patterns that match URLs with the named query parameter, wherever it is in the
 // query. If paths are given, the patterns match only URLs under those paths.
 func Param(name string, paths ...string) (patterns []string, err error) {
-	if name = strings.TrimSuffix(name, "="); name == "" || strings.ContainsAny(name, "?&=") {
+	name = strings.TrimSuffix(name, "=")
+	if name == "" || strings.ContainsAny(name, "?&=") {
 		return nil, fmt.Errorf("%q is not the name of a parameter; for ?color=red, it is color", name)
 	}
 	if len(paths) == 0 {
@@ -159,8 +162,8 @@ func (g *goal) setRules(patterns []string) error {
 		patterns = []string{"/"}
 	}
 	for _, pattern := range patterns {
-		rule := robots.Rule{Allow: g.allow, Pattern: pattern}
-		switch rule.Pattern = formatPattern(pattern); {
+		rule := robots.Rule{Allow: g.allow, Pattern: formatPattern(pattern)}
+		switch {
 		case !urlpath.CanMatch(pattern):
 			return fmt.Errorf("%.200q is no path; a path starts with /, as in /cart/, and has no host", fetch.HideUser(pattern))
 		case strings.ContainsFunc(pattern, unicode.IsControl):

@@ -134,7 +134,8 @@ func (p *planner) planFor(c *outline.Crawler, leaves []*outline.Group, isNamed b
 		}
 		return ""
 	}
-	if lines = distinct(append(lines, additions...)); !slices.ContainsFunc(lines, startsAsRule) {
+	lines = distinct(append(lines, additions...))
+	if !slices.ContainsFunc(lines, startsAsRule) {
 		lines = append(lines, p.openRule())
 	}
 	return strings.Join(lines, "\n")

@@ -25,11 +25,13 @@ func (g *goal) additions(policy *outline.Policy) (lines []string) {
 		var overlaps []string
 		for _, e := range entries {
 			for conflict := range policy.Conflicts(e) {
-				if isNeeded = true; e.Outranks(conflict) {
+				isNeeded = true
+				if e.Outranks(conflict) {
 					continue
 				}
 				both, ok := outline.Intersection(e, conflict)
-				if needsPadding = needsPadding || !ok || len(overlaps) == maxOverlaps; needsPadding {
+				needsPadding = needsPadding || !ok || len(overlaps) == maxOverlaps
+				if needsPadding {
 					break
 				}
 				overlaps = append(overlaps, both.String())

@@ -66,7 +66,8 @@ type blockedURL struct {
 	rule robots.Rule
 }
 
-// findBlockingRule returns the rule that decides url, and reports whether policy disallows url.
+// findBlockingRule returns url with the rule that decides it, and reports whether policy disallows
+// url.
 func findBlockingRule(policy *outline.Policy, url string) (blockedURL, bool) {
 	decision, ok := policy.Judge(url)
 	return blockedURL{decision.Rule.Line, url, decision.Rule}, ok && !decision.Allowed

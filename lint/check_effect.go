@@ -49,7 +49,8 @@ func (p *pass) findShadowedRules() (shadowed []shadowedRule) {
 		if done[crawler.Policy] {
 			continue
 		}
-		if done[crawler.Policy] = true; !crawler.Policy.Compile() {
+		done[crawler.Policy] = true
+		if !crawler.Policy.Compile() {
 			return nil // The budget ran out, and a remaining crawler may need any of the rules.
 		}
 		for _, e := range crawler.Policy.Entries() {
@@ -117,7 +118,7 @@ func findNoEffect(p *pass) (findings []Finding) {
 		case d.rule.Allow != d.by.Allow || !p.isWellFormed(p.At(d.by.Line)):
 			// The rule is not redundant if the stronger rule is broken, since the owner may change
 			// that one and some crawlers skip it.
-		case d.keepsGroup:
+		case d.keepsGroup: // A group that lost its last rule would merge with the next.
 			findings = append(findings, findingAt(p.At(d.rule.Line), format, d.by.Line).fixedBy(emptyRule))
 		default:
 			findings = append(findings, findingAt(p.At(d.rule.Line), format, d.by.Line).patchedBy(removal(d.rule.Line)))

@@ -56,7 +56,8 @@ func (p *pass) missedPreferences(own *outline.Crawler, general []*outline.Record
 		as(Note) // A crawler that misses a permission does no harm.
 	var lines []string
 	for _, r := range general[:min(len(general), maxCopied)] {
-		if lines = append(lines, r.String()); r.Answer() == ext.No {
+		lines = append(lines, r.String())
+		if r.Answer() == ext.No {
 			f.Severity = Warning
 		}
 	}

@@ -109,7 +109,8 @@ func olderLabel(d robots.Directive) Finding {
 // nearestLabel returns the defined label that typed was meant to be. Anyone may add labels, so a
 // label that is not close to a defined one is not a mistake.
 func nearestLabel(typed string, defined []string) (string, bool) {
-	if typed = ascii.ToLower(typed); slices.Contains(defined, typed) {
+	typed = ascii.ToLower(typed)
+	if slices.Contains(defined, typed) {
 		return "", false
 	}
 	words := sortedWords(typed)

@@ -53,7 +53,8 @@ func (p *pass) vetFixes(shown, all []Finding) {
 			tried += len(p.src) + max(growth(f), 0)
 			why = p.harm(f.Patch, f.Fix == "", all)
 		}
-		if reasons[&f.Patch[0]] = why; why != "" {
+		reasons[&f.Patch[0]] = why
+		if why != "" {
 			f = f.withoutFix(why)
 		}
 		shown[i] = f

@@ -39,7 +39,8 @@ func newPass(src []byte, response *Response) *pass {
 	if i := slices.IndexFunc(p.Lines, isMarkup); i >= 0 {
 		p.markup = p.Lines[i].Line
 	}
-	if p.isText = p.isServed() && !p.isRichText() && !p.isWebPage() && !p.isBinary(); !p.isText {
+	p.isText = p.isServed() && !p.isRichText() && !p.isWebPage() && !p.isBinary()
+	if !p.isText {
 		return p
 	}
 	for i, d := range p.Lines {
@@ -71,8 +72,8 @@ func (p *pass) isInEmptyGroup(own *outline.Crawler) bool {
 	return own.Line >= p.emptyGroupLine && p.emptyGroupLine != 0 && !p.File.Truncated()
 }
 
-// namedFetchers returns the file's entries for the well-known crawlers that have one of the
-// purposes and would obey "*" if the file did not name them.
+// namedFetchers returns the named crawlers of the file that stand for well-known crawlers with one
+// of the purposes. It skips those that fetch nothing themselves or that ignore "*".
 func (p *pass) namedFetchers(purposes crawlers.Purposes) (named []*outline.Crawler) {
 	for known := range crawlers.All() {
 		if !known.Serves(purposes) || known.Has(crawlers.ControlOnly|crawlers.IgnoresEveryone) {

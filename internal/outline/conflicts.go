@@ -69,7 +69,8 @@ func Intersection(e, other *Entry) (rule robots.Rule, ok bool) {
 			return rule, false
 		}
 	}
-	if rule = (robots.Rule{Allow: e.Allow, Pattern: folder.prefix + "*" + piece}); !isOpen {
+	rule = robots.Rule{Allow: e.Allow, Pattern: folder.prefix + "*" + piece}
+	if !isOpen {
 		rule.Pattern += "$"
 	}
 	rule.Pattern = urlpath.Format([]byte(rule.Pattern))

@@ -34,7 +34,8 @@ func (p *Policy) Reach() (Reach, robots.Rule) {
 	p.Compile()
 	for _, e := range p.entries[:min(len(p.entries), maxExamples)] {
 		d, ok := p.Judge(e.Example())
-		if someAllowed = someAllowed || d.Allowed && d.Reason != robots.RobotsTxt; ok && !d.Allowed && blocker.Line == 0 {
+		someAllowed = someAllowed || d.Allowed && d.Reason != robots.RobotsTxt
+		if ok && !d.Allowed && blocker.Line == 0 {
 			blocker = d.Rule
 		}
 	}

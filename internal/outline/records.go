@@ -35,7 +35,8 @@ func (r *Record) Meaning() string {
 		return r.meaning
 	}
 	key, path := ascii.ToLower(r.Key), ""
-	if r.meaning = key + ":" + strings.Join(strings.Fields(r.Value), " "); !ext.IsPreference(key) {
+	r.meaning = key + ":" + strings.Join(strings.Fields(r.Value), " ")
+	if !ext.IsPreference(key) {
 		return r.meaning
 	}
 	if strings.IndexAny(r.Value, "/*") == 0 {
