@@ -49,6 +49,33 @@ func ExampleFile_Group_both() {
 	// the first that is named: true
 }
 
+// This keeps the URLs that two crawlers may both fetch, by files that were stored earlier.
+func Example_filter() {
+	stored := map[string][]byte{
+		"https://example.com/robots.txt": []byte("User-agent: CCBot\nDisallow: /cart/\n\nUser-agent: GPTBot\nDisallow: /shop/\n"),
+	}
+	urls := []string{"https://example.com/blog/", "https://example.com/shop/", "https://other.example/"}
+
+	groups := map[string][]*robots.Group{}
+	for location, body := range stored {
+		file := robots.ParseBytes(body)
+		groups[location] = []*robots.Group{file.Group("CCBot"), file.Group("GPTBot")}
+	}
+
+	for _, url := range urls {
+		location, err := robots.Locate(url)
+		keep := err == nil && groups[location] != nil
+		for _, group := range groups[location] {
+			keep = keep && group.Allowed(url)
+		}
+		fmt.Println(keep, url)
+	}
+	// Output:
+	// true https://example.com/blog/
+	// false https://example.com/shop/
+	// false https://other.example/
+}
+
 func ExampleGroup_Explain() {
 	decision := new(robots.Group).Explain("example.com/a")
 	fmt.Println(decision)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"flag"
 	"strings"
@@ -123,8 +122,8 @@ func (r *auditReport) advise(con *console, src source, urls []string) {
 	words := []string{"robots", "edit", shellQuote(name), "-w", "-block", strings.ReplaceAll(r.want.Blocked.String(), " ", "")}
 	var patterns []string
 	for _, url := range urls {
-		if parts := urlpath.Split(url); len(urls) <= mostVerdicts {
-			pattern := strings.NewReplacer("*", urlpath.LiteralStar, "$", urlpath.LiteralDollar).Replace(cmp.Or(parts.Path, "/") + parts.Mark + parts.Query)
+		if len(urls) <= mostVerdicts {
+			pattern := urlpath.Split(url).AsPattern()
 			patterns, words = append(patterns, pattern), append(words, shellQuote(pattern))
 		}
 	}

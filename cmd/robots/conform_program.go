@@ -58,7 +58,7 @@ type conformAnswer struct {
 // ask runs the program on c. An error means that it could not be run, which is
 // no fault of its parser.
 func (p *conformProgram) ask(ctx context.Context, c conformance.Case) (conformAnswer, error) {
-	// A directory for each case defeats a program that caches by file name.
+	// Each case gets a directory of its own, since a program may cache by file name.
 	dir, err := os.MkdirTemp("", "robots-conform-")
 	if err != nil {
 		return conformAnswer{}, err

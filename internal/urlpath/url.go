@@ -7,6 +7,7 @@
 package urlpath
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 
@@ -33,6 +34,13 @@ const (
 type Parts struct {
 	Path, Mark, Query string
 	Refusal           Refusal
+}
+
+var literalMarks = strings.NewReplacer("*", "%2A", "$", "%24")
+
+// AsPattern returns a rule's value for the URLs that start as p does.
+func (p Parts) AsPattern() string {
+	return literalMarks.Replace(cmp.Or(p.Path, "/") + p.Mark + p.Query)
 }
 
 // Split returns the parts of an absolute URL, or of a path from the root.

@@ -29,8 +29,8 @@ func (r *Result) Fails(agent string) bool {
 // Passes reports whether no crawler fails.
 func (r *Result) Passes() bool { return len(r.NotBlocked)+len(r.NotAllowed)+len(r.HomePageOnly) == 0 }
 
-// Test judges urls, or else "/", for the known crawlers that x is about. A ban on one of
-// a crawler's purposes outweighs a welcome for another.
+// Test judges urls, or else "/", for the known crawlers that x is about. If a crawler has
+// one purpose that should be blocked and another that should be allowed, it should be blocked.
 func (x Expectation) Test(o *outline.Outline, urls []string) (r *Result, err error) {
 	who := slices.DeleteFunc(Everyone(o), func(c Crawler) bool { return !c.Known.Serves(x.Blocked | x.Allowed) })
 	isForSite := len(urls) == 0

@@ -1,7 +1,8 @@
 package input
 
-// The owner asks for these sitemaps, and no crawler, so robots.txt has no say. What a
-// server lists is requested only on an origin that the owner named, or at a public address.
+// These sitemaps are fetched for the site's owner and not for a crawler, so robots.txt is
+// not consulted. A URL that a server lists is requested only if it is on an origin that the
+// owner named, or at a public address.
 
 import (
 	"bytes"

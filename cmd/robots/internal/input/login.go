@@ -10,9 +10,9 @@ import (
 	"github.com/robots/robots/internal/fetch"
 )
 
-// A login adds an owner's headers to the requests for some origins. It stands
-// below whatever follows redirects, so each hop is looked at afresh, and no
-// request that is copied to another site ever holds them.
+// A login adds an owner's headers to the requests for some origins. It is the lowest
+// transport, below the code that follows redirects. So it checks the origin of each
+// hop, and a redirect cannot carry the headers to another site.
 type login struct {
 	header  http.Header
 	origins map[string]bool

@@ -5,7 +5,6 @@ package web
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/cmd/robots/internal/audit"
@@ -41,8 +40,6 @@ type editQuestion struct {
 	URL     string   `json:"url"` // empty for the whole site
 }
 
-var literalMarks = strings.NewReplacer("*", "%2A", "$", "%24")
-
 func proposeEdit(q editQuestion) (proposal, error) {
 	file, err := q.bytes()
 	if err != nil {
@@ -56,8 +53,8 @@ func proposeEdit(q editQuestion) (proposal, error) {
 		who.Names = append(who.Names, audit.NewCrawler(name).Token())
 	}
 	var patterns []string
-	if url := urlpath.Split(q.URL); q.URL != "" {
-		patterns = []string{"/" + literalMarks.Replace(strings.TrimPrefix(url.Path, "/")+url.Mark+url.Query) + "$"}
+	if q.URL != "" {
+		patterns = []string{urlpath.Split(q.URL).AsPattern() + "$"}
 	}
 	apply := edit.Block
 	if q.Allow {
