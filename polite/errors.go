@@ -19,15 +19,16 @@ import (
 
 // Every [*Error] matches one of these through [errors.Is].
 var (
-	// ErrDisallowed says to drop the URL. A rule disallows it, it cannot be
-	// judged, or it leads to a private address; see [ErrPrivateAddress].
+	// ErrDisallowed means that the URL should be dropped. A rule disallows it, it is invalid
+	// or too long, or it leads to a private address; see [ErrPrivateAddress].
 	ErrDisallowed = errors.New("disallowed")
 
-	// ErrUnreachable says to try later: the site's robots.txt cannot be had,
-	// and there is no good copy to go by.
+	// ErrUnreachable means that the site's robots.txt could not be fetched, and that there is
+	// no earlier copy to use. Try again at the error's RetryAt.
 	ErrUnreachable = errors.New("robots.txt is unreachable")
 
-	// ErrTooSoon says to try later: the site's turn is too far off to wait for.
+	// ErrTooSoon means that the request's turn is too far away to wait for. Try again at the
+	// error's RetryAt.
 	ErrTooSoon = errors.New("too soon after the site's last page")
 )
 
@@ -70,7 +71,7 @@ type Error struct {
 	Decision  robots.Decision // the deciding rule or the matcher's reason, if Kind is ErrDisallowed and Cause is nil
 	Cause     error           // why robots.txt is unreachable, or any other reason that is not a rule or a wait
 	Status    int             // the HTTP status that paused the host, or else the last one for robots.txt; 0 if there is none
-	RetryAt   time.Time       // no retry can succeed before this; zero for ErrDisallowed
+	RetryAt   time.Time       // the earliest time at which a retry can succeed, though another request may go first; zero for ErrDisallowed
 }
 
 // Error returns one line, in which the URL and the rule are quoted.
@@ -134,7 +135,8 @@ func (e *Error) Is(target error) bool { return target == e.Kind }
 // Unwrap returns e's Cause.
 func (e *Error) Unwrap() error { return e.Cause }
 
-// oneLine escapes a cause that is not printable. A certificate's names, for one, are the site's own text.
+// oneLine quotes text if it is not printable. An error can include text that the site
+// chose, such as the names in its certificate.
 func oneLine(text string) string {
 	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
 		return strconv.Quote(text)

@@ -1,6 +1,7 @@
 package polite
 
-// What schedulers and operators may see and do, without fetching or waiting.
+// This file has the methods for schedulers and operators. None of them fetches anything or
+// waits for a turn.
 
 import (
 	"context"
@@ -12,17 +13,17 @@ import (
 
 // An Outlook is what a [Transport] already knows of a URL.
 type Outlook struct {
-	Known   bool      // There is a verdict. If not, the next call will fetch robots.txt.
-	Allowed bool      // The verdict is known, and allows the URL.
-	Err     error     // If the verdict is known, this is what Check would return.
-	Turn    time.Time // This is the earliest that a request could go out: now, if the host is free.
+	Known   bool      // Known reports whether there is a verdict. If not, the next Check or request fetches robots.txt.
+	Allowed bool      // Allowed reports whether the verdict is known and allows the URL.
+	Err     error     // Err is what Check would return, if the verdict is known.
+	Turn    time.Time // Turn is the earliest time at which a request could be sent. It is now if the host is free.
 }
 
-// Peek returns the cached verdict on u, if there is one, and its host's next
-// turn. It never fetches or waits, and reserves nothing. Of a Store it knows only
-// what earlier calls were told.
+// Peek returns the cached verdict on u, if there is one, and its host's next turn. It
+// never fetches or waits, and reserves nothing. It does not read the Store, so it misses
+// what other processes have done since this one last read it.
 func (t *Transport) Peek(u *url.URL) Outlook {
-	to, needsRules, err := t.screen(requestFor(context.Background(), u))
+	to, needsRules, err := t.precheck(requestFor(context.Background(), u))
 	if !needsRules {
 		return Outlook{Known: true, Allowed: err == nil, Err: err, Turn: time.Now()}
 	}

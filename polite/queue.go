@@ -13,8 +13,9 @@ import (
 const (
 	defaultWorkers = 16
 
-	// cachePerHost is four times what a usual site takes of the cache. A Queue prefers to
-	// work on no more hosts than then fit, or it would fetch robots.txt again for each page.
+	// cachePerHost is the cache space that a Queue allows for each host, which is four times
+	// what a typical site needs. A Queue avoids starting more hosts than fit, because their
+	// robots.txt files would be evicted and fetched again for each page.
 	cachePerHost = 16 << 10
 )
 
@@ -54,8 +55,9 @@ func (q *Queue) Add(u *url.URL) {
 
 // Run fetches the URLs, and returns nil when none is left. If ctx ends first, it returns
 // ctx's error once the running callbacks have returned. The URLs that were never reported
-// stay in the queue: call Run again, or list them with [Queue.Pending]. A body that is
-// being read fails when ctx ends. Its URL has been reported, so Add it again to keep it.
+// stay in the queue: call Run again, or list them with [Queue.Pending]. If a callback is
+// reading a body when ctx ends, the read fails. That URL counts as reported, so Add it
+// again to keep it.
 //
 // Run calls report once for each URL, from several goroutines at once. It passes the URL
 // that was added, and either the response after up to ten redirects or the final error.
@@ -72,7 +74,8 @@ func (q *Queue) Run(ctx context.Context, report func(u *url.URL, resp *http.Resp
 	if err := q.Transport.ready(ctx); err != nil {
 		return err
 	}
-	// The deadline is the whole crawl's. A request that had it would lose its own limit on silence.
+	// Requests get ctx's cancellation but not its deadline, which is for the whole crawl. A
+	// request with a deadline would lose its one-minute limit on a stalled site.
 	requests, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()

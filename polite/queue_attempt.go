@@ -1,6 +1,7 @@
 package polite
 
-// One try at one of a Queue's URLs, and what becomes of the URL afterwards.
+// This file makes one attempt at one of a Queue's URLs, and then decides whether to report
+// the URL, retry it or follow its redirect.
 
 import (
 	"context"
@@ -18,13 +19,14 @@ import (
 const (
 	maxQueueHops = 10
 
-	// A Queue waits for a turn that is up to maxQueueWait off. A pause is cut to a day,
-	// so one that has more than maxQueuePause left is taken to be longer.
+	// maxQueueWait is the longest that a Queue waits for a turn. Pauses are capped at a day,
+	// so a pause with more than maxQueuePause left is assumed to have been capped, and the
+	// Queue does not wait for it.
 	maxQueueWait  = 24 * time.Hour
 	maxQueuePause = 23 * time.Hour
 )
 
-// retryWaits are the least times from a URL's failures to its next tries.
+// retryWaits are the minimum waits before a URL's first retry, its second, and so on.
 var retryWaits = [...]time.Duration{time.Second, 5 * time.Second, 25 * time.Second, 125 * time.Second}
 
 var (
@@ -35,7 +37,7 @@ var (
 type attempt struct {
 	*schedule.Attempt
 	queue  *Queue
-	run    context.Context // Run's
+	run    context.Context // the context that was passed to Run
 	report func(*url.URL, *http.Response, error)
 
 	site, key string // the URL's origin, and the key of its pace
@@ -46,14 +48,14 @@ func noWait(context.Context) time.Duration { return -1 }
 func (a *attempt) fetch(ctx context.Context) {
 	t := a.queue.Transport
 	req := fetch.NewGet(fetch.WithGuard(ctx, a.Guard), a.URL)
-	to, needsRules, err := t.screen(req)
+	to, needsRules, err := t.precheck(req)
 	if err != nil {
 		a.finish(nil, err)
 		return
 	}
 	a.site, a.key = to.origin.String(), t.paceKey(to.url, to.origin)
 	if until, down := a.queue.breakers.Check(a.site, a.URL.Path); down != nil {
-		a.finish(nil, a.giveUp(down, until))
+		a.finish(nil, a.outageError(down, until))
 		return
 	} else if wait := time.Until(until); wait > 0 && wait <= maxQueuePause { // The pacer refuses a longer one.
 		a.Requeue(a.key, until)
@@ -62,7 +64,7 @@ func (a *attempt) fetch(ctx context.Context) {
 	var slot *pace.Slot
 	if needsRules {
 		if slot, err = t.awaitTurn(req.Context(), to, a.key, pace.Page, noWait); err != nil {
-			a.putOff(err)
+			a.handleNoTurn(err)
 			return
 		}
 	}
@@ -78,19 +80,19 @@ func (a *attempt) fetch(ctx context.Context) {
 	} else {
 		resp, err = s.sendRobotsTxt(req, a.key)
 	}
-	a.settle(resp, err, isProbe)
+	a.handleResult(resp, err, isProbe)
 }
 
-// giveUp returns the error for a URL whose site, or the Store, has failed for too long.
-func (a *attempt) giveUp(last error, retryAt time.Time) error {
+// outageError returns the error for a URL whose site, or the Store, has failed for too long.
+func (a *attempt) outageError(last error, retryAt time.Time) error {
 	if refusal, ok := last.(*Error); ok {
 		return tooSoon(a.URL, &pace.TooSoonError{RetryAt: retryAt, Reason: pace.StoreFailed, Cause: refusal.Cause})
 	}
 	return fmt.Errorf("polite: %s: %w: %w", a.site, ErrSiteDown, last)
 }
 
-// putOff is for a URL that got no turn.
-func (a *attempt) putOff(err error) {
+// handleNoTurn reports or reschedules a URL that was not sent because of err.
+func (a *attempt) handleNoTurn(err error) {
 	refusal, ok := err.(*Error)
 	if !ok || refusal.Kind == ErrDisallowed {
 		a.finish(nil, err)
@@ -103,21 +105,21 @@ func (a *attempt) putOff(err error) {
 			refusal.Kind, refusal.Code, refusal.Cause = ErrTooSoon, string(pace.Paused), nil
 		}
 		a.finish(nil, refusal)
-	case reason == pace.StoreFailed: // The breaker keeps an outage from lasting for ever.
+	case reason == pace.StoreFailed: // The circuit breaker limits how long the Queue waits for the Store.
 		a.queue.breakers.Send(a.site)
 		a.queue.breakers.Fail(a.site, a.URL.Path, err, refusal.RetryAt)
 		a.WaitForHost(refusal.RetryAt)
 	case refusal.Kind == ErrTooSoon:
 		a.WaitForHost(refusal.RetryAt)
-	case reason == pace.Paused: // Its robots.txt has not been asked for, so this was no try.
+	case reason == pace.Paused: // robots.txt was not requested, so this does not count as a failure.
 		a.Requeue(a.key, refusal.RetryAt)
 	default:
 		a.retry(nil, err, refusal.RetryAt)
 	}
 }
 
-// settle is for a URL that was requested.
-func (a *attempt) settle(resp *http.Response, err error, isProbe bool) {
+// handleResult reports, retries or redirects a URL whose request was sent.
+func (a *attempt) handleResult(resp *http.Response, err error, isProbe bool) {
 	if _, isRefusal := err.(*Error); isRefusal || a.run.Err() != nil {
 		a.finish(resp, err)
 		return
@@ -127,9 +129,10 @@ func (a *attempt) settle(resp *http.Response, err error, isProbe bool) {
 		failure = fetch.StatusError(resp.StatusCode)
 	}
 	if failure != nil {
-		// A broken page that fails again says nothing new of its site. But each 429 or 503
-		// costs a pause of up to ten minutes, so only the breaker can bound their time.
-		if isProbe || a.Failures == 0 || err == nil && pace.IsRefusal(resp.StatusCode) {
+		// A retry that fails does not count against the site, since only that page may be broken.
+		// A 429 or 503 always counts: each causes a pause of up to ten minutes, and only the
+		// circuit breaker limits the total.
+		if isProbe || a.Failures == 0 || err == nil && pace.IsThrottle(resp.StatusCode) {
 			a.queue.breakers.Fail(a.site, a.URL.Path, failure, a.queue.Transport.Peek(a.URL).Turn)
 		}
 		a.retry(resp, err, time.Time{})
@@ -143,7 +146,8 @@ func (a *attempt) settle(resp *http.Response, err error, isProbe bool) {
 	}
 }
 
-// retry reports a failure if it was the URL's last try. Otherwise the next is at retryAt, or else after a back-off.
+// retry schedules the URL's next attempt for retryAt, or after a back-off if retryAt is
+// zero. If the URL has no attempts left, retry reports the failure instead.
 func (a *attempt) retry(resp *http.Response, err error, retryAt time.Time) {
 	if int(a.Failures) == len(retryWaits) {
 		a.finish(resp, err)
@@ -176,7 +180,8 @@ func (a *attempt) redirect(resp *http.Response) {
 	a.Requeue(a.queue.Transport.paceKeyOf(next), time.Now())
 }
 
-// finish reports the URL, unless Run is ending. The URL then stays in the queue.
+// finish reports the URL. If Run's context has ended, it leaves the URL in the queue
+// instead.
 func (a *attempt) finish(resp *http.Response, err error) {
 	if resp != nil {
 		defer resp.Body.Close()

@@ -1,7 +1,8 @@
 package polite
 
-// A redirect within a host goes at once, and the next page pays its delay. If the hop
-// waited, a client with a time-out could never get a page that has moved.
+// A redirect within a host is sent at once, and the next page waits one extra delay to
+// make up for it. If the redirect itself waited, a client with a time-out could never get
+// a page that has moved.
 
 import (
 	"context"
@@ -12,30 +13,31 @@ import (
 // maxHopsInATurn keeps a redirect loop from running unpaced.
 const maxHopsInATurn = 5
 
-// A spareTurn lets one request that follows a redirect go at once. A request's
-// Response alone proves nothing: it survives a retry or a Clone, and may have come
-// from a cache.
-type spareTurn struct {
+// A hopToken lets one request that follows a redirect be sent without waiting. It can be
+// used once. The request's Response field is not enough evidence, because that field
+// survives a retry or a Clone, and may have come from a cache.
+type hopToken struct {
 	paceKey string
 	hops    int // This is 1 for the page's own redirect, 2 for the next, and so on.
 	taken   atomic.Bool
 }
 
-type spareTurnKey struct{}
+type hopTokenKey struct{}
 
-func passTurn(resp *http.Response, paceKey string, hops int) {
-	spare := &spareTurn{paceKey: paceKey, hops: hops}
-	resp.Request = resp.Request.WithContext(context.WithValue(resp.Request.Context(), spareTurnKey{}, spare))
+func attachHopToken(resp *http.Response, paceKey string, hops int) {
+	token := &hopToken{paceKey: paceKey, hops: hops}
+	resp.Request = resp.Request.WithContext(context.WithValue(resp.Request.Context(), hopTokenKey{}, token))
 }
 
-// takeSpareTurn returns which hop of its page's turn req is, or 0 if it needs a turn of its own.
-func takeSpareTurn(req *http.Request, paceKey string) (hop int) {
+// takeHopToken uses up req's token, and returns req's number in its chain of redirects. It
+// returns 0 if req has no valid token, and so must wait for its own turn.
+func takeHopToken(req *http.Request, paceKey string) (hop int) {
 	if req.Response == nil || req.Response.Request == nil {
 		return 0
 	}
-	spare, ok := req.Response.Request.Context().Value(spareTurnKey{}).(*spareTurn)
-	if !ok || spare.paceKey != paceKey || spare.taken.Swap(true) {
+	token, ok := req.Response.Request.Context().Value(hopTokenKey{}).(*hopToken)
+	if !ok || token.paceKey != paceKey || token.taken.Swap(true) {
 		return 0
 	}
-	return spare.hops
+	return token.hops
 }

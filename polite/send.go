@@ -26,7 +26,7 @@ func (s sender) RoundTrip(req *http.Request) (*http.Response, error) {
 
 func (s sender) checkAndSend(req *http.Request) (*http.Response, error) {
 	t := s.transport
-	to, needsRules, err := t.screen(req)
+	to, needsRules, err := t.precheck(req)
 	if err != nil {
 		fetch.CloseBody(req)
 		return nil, err
@@ -35,7 +35,7 @@ func (s sender) checkAndSend(req *http.Request) (*http.Response, error) {
 	if !needsRules {
 		return s.sendRobotsTxt(req, key)
 	}
-	kind, hops := pace.Page, takeSpareTurn(req, key)
+	kind, hops := pace.Page, takeHopToken(req, key)
 	if hops > 0 {
 		kind = pace.Hop
 	}
@@ -47,10 +47,11 @@ func (s sender) checkAndSend(req *http.Request) (*http.Response, error) {
 	return s.sendPage(req, slot, key, hops)
 }
 
-// sendRobotsTxt takes no turn, but makes pages wait out a Retry-After.
+// sendRobotsTxt sends the caller's own request for robots.txt, which needs no turn. A 429
+// or 503 with a Retry-After still pauses the host.
 func (s sender) sendRobotsTxt(req *http.Request, key string) (*http.Response, error) {
 	resp, err := s.send(req)
-	if err == nil && pace.IsRefusal(resp.StatusCode) {
+	if err == nil && pace.IsThrottle(resp.StatusCode) {
 		if retryAfter := fetch.RetryAfter(resp.Header); retryAfter > 0 {
 			s.transport.counters.pauses.Add(1)
 			s.transport.pacer.Pause(req.Context(), key, retryAfter, resp.StatusCode)
@@ -59,7 +60,8 @@ func (s sender) sendRobotsTxt(req *http.Request, key string) (*http.Response, er
 	return resp, err
 }
 
-// sendPage passes the slot on to the response's body, or else releases it.
+// sendPage sends a request that has a slot. The slot is released when the response's body
+// ends, or at once if there is no response.
 func (s sender) sendPage(req *http.Request, slot *pace.Slot, key string, hops int) (resp *http.Response, err error) {
 	t, ctx := s.transport, req.Context()
 	t.counters.pages.Add(1)
@@ -73,7 +75,7 @@ func (s sender) sendPage(req *http.Request, slot *pace.Slot, key string, hops in
 		return nil, err
 	}
 	var retryAfter time.Duration
-	if pace.IsRefusal(answer.StatusCode) {
+	if pace.IsThrottle(answer.StatusCode) {
 		t.counters.pauses.Add(1)
 		retryAfter = fetch.RetryAfter(answer.Header)
 	}
@@ -86,7 +88,7 @@ func (s sender) sendPage(req *http.Request, slot *pace.Slot, key string, hops in
 			return nil, disallowedBecause(req.URL, errLocationSize)
 		}
 		if next, err := answer.Location(); err == nil && hops < maxHopsInATurn && t.paceKeyOf(next) == key {
-			passTurn(answer, key, hops+1)
+			attachHopToken(answer, key, hops+1)
 			hopFollows = true
 		}
 	}

@@ -9,7 +9,8 @@ import (
 	"github.com/robots/robots"
 )
 
-// A Site is what a [Transport] goes by for one origin. It is the caller's own copy.
+// A Site describes the robots.txt that a [Transport] is using for one origin. Each call of
+// [Transport.Site] returns a new one.
 type Site struct {
 	URL      string // of the origin's robots.txt, as [robots.Locate] spells it
 	FinalURL string // the URL that answered, after any redirects
@@ -26,8 +27,8 @@ type Site struct {
 	Stale   error     // nil, or why the latest fetch failed and this older answer still stands
 }
 
-// Site returns the robots.txt that governs u, fetching it if need be. Only u's
-// scheme and host matter. If there are no rules to go by, the error matches
+// Site returns the robots.txt that governs u, fetching it if need be. Only u's scheme and
+// host matter. If the fetch fails and there is no earlier copy to use, the error matches
 // [ErrUnreachable].
 func (t *Transport) Site(ctx context.Context, u *url.URL) (*Site, error) {
 	origin, entry, err := t.rulesFor(ctx, u)

@@ -20,26 +20,28 @@ const (
 )
 
 // Sitemaps yields the pages in the sitemaps that the robots.txt of site lists, as
-// [sitemap.Walker.Walk] does. If it lists none, Sitemaps tries /sitemap.xml. If that is
-// missing, disallowed or no sitemap, there are no entries and no error.
+// [sitemap.Walker.Walk] does. If it lists none, Sitemaps tries /sitemap.xml. If that file
+// is missing, is disallowed or is not a sitemap, there are no entries and no error.
 //
-// Its requests are checked and paced like any other, and wait for as long as ctx lasts.
-// The site chose the URLs, so the address guard treats them as redirects.
+// Its requests are checked and paced like any other, and wait for as long as ctx lasts. As
+// with a redirect, a public site's sitemap may not be at a private address.
 //
 // A sitemap that gets a network error, a 429, 502, 503 or 504 is tried twice more. One whose host's robots.txt
 // is unreachable is tried again after each back-off. Less than an hour is spent on a host
 // that keeps failing, and its other sitemaps are then skipped.
 //
-// A sitemap that fails or is skipped is one [*SitemapError], after any pages that it gave,
-// and the walk goes on. The walk ends with an error if site has no robots.txt to go by, if ctx
-// ends, or past [MaxSitemaps]. Errors about limits match [sitemap.ErrTooLarge].
+// A sitemap that fails or is skipped yields one [*SitemapError], after any pages that were
+// read from it, and the walk goes on. The walk ends with an error if the robots.txt of
+// site is unreachable, if ctx ends, or after [MaxSitemaps] sitemaps. Errors about limits
+// match [sitemap.ErrTooLarge].
 func (t *Transport) Sitemaps(ctx context.Context, site *url.URL) iter.Seq2[sitemap.Entry, error] {
 	return t.SitemapsWith(ctx, site, SitemapOptions{})
 }
 
 // SitemapOptions change what [Transport.SitemapsWith] reads.
 type SitemapOptions struct {
-	// Start, if it is not empty, has the sitemaps to read in place of those that the site lists.
+	// Start, if it is not empty, has the sitemaps to read instead of those that the site
+	// lists.
 	Start []*url.URL
 
 	// Skip, if it is set, is asked about each sitemap that an index lists, before that is fetched.
@@ -88,7 +90,8 @@ func isNoSitemap(err error) bool {
 	return fetch.IsAbsent(err) || errors.Is(err, sitemap.ErrNotSitemap) || errors.Is(err, ErrDisallowed)
 }
 
-// asRefusal gives the guard's refusal of a listed URL the form that it has for a redirect.
+// asRefusal returns the cause of failure. If a listed URL was refused as a private
+// address, it wraps the cause in an [*Error], as for a redirect to such an address.
 func (t *Transport) asRefusal(failure *sitemap.Error) error {
 	if _, ok := errors.AsType[*Error](failure.Err); ok || !errors.Is(failure.Err, ErrPrivateAddress) {
 		return failure.Err

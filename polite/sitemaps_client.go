@@ -1,6 +1,6 @@
 package polite
 
-// The waits and retries of a walk through sitemaps.
+// This file has the waits and retries of a walk through sitemaps.
 
 import (
 	"cmp"
@@ -18,7 +18,8 @@ import (
 )
 
 const (
-	// sitemapTries is how often a sitemap is requested while it fails in a way that a Queue would retry.
+	// sitemapTries is the most times that one sitemap is requested. The failures that are
+	// retried are the same as for a Queue.
 	sitemapTries = 3
 
 	// maxFailing is how long a walk spends on a host that keeps failing. It leaves the
@@ -29,15 +30,15 @@ const (
 // A sitemapClient sends the requests of one walk.
 type sitemapClient struct {
 	transport *Transport
-	failing   map[string]failingHost // by host, since its last good answer
+	failing   map[string]failingHost // the hosts that have failed since their last good response
 }
 
 type failingHost struct {
-	spent time.Duration // on its failures and the waits for them, and not in the caller's loop
+	spent time.Duration // time spent on failed requests and the waits for them, without the caller's own time
 	last  error
 }
 
-// Do follows redirects, and tries again after a temporary refusal.
+// Do sends req, follows its redirects, and retries after a temporary failure.
 func (c *sitemapClient) Do(req *http.Request) (*http.Response, error) {
 	t, ctx, host := c.transport, req.Context(), req.URL.Host
 	start, spent := time.Now(), c.failing[host].spent
@@ -47,7 +48,7 @@ func (c *sitemapClient) Do(req *http.Request) (*http.Response, error) {
 		if c.failing[host].last == nil {
 			return untilDeadline(ctx)
 		}
-		delay := t.terms(origin, t.cache.Peek(origin)).Spacing() // This is no failure, however long it is.
+		delay := t.terms(origin, t.cache.Peek(origin)).Spacing() // The site's own delay is not a failure, so it is always waited for.
 		return min(untilDeadline(ctx), max(left(), delay))
 	}
 	if spent >= maxFailing {
@@ -59,7 +60,7 @@ func (c *sitemapClient) Do(req *http.Request) (*http.Response, error) {
 		switch {
 		case errors.Is(err, ErrDisallowed):
 			return nil, err
-		case err == nil && resp.StatusCode < 500 && !pace.IsRefusal(resp.StatusCode):
+		case err == nil && resp.StatusCode < 500 && !pace.IsThrottle(resp.StatusCode):
 			delete(c.failing, host)
 			return resp, nil
 		case err == nil:
@@ -73,7 +74,7 @@ func (c *sitemapClient) Do(req *http.Request) (*http.Response, error) {
 		switch refusal, _ := errors.AsType[*Error](err); {
 		case ctx.Err() != nil || left() <= 0 && tries > 1:
 			return nil, failure
-		case err == nil && pace.IsRefusal(resp.StatusCode) && tries < sitemapTries:
+		case err == nil && pace.IsThrottle(resp.StatusCode) && tries < sitemapTries:
 			tries++ // The answer has paused the host, and the next try waits for that.
 		case refusal == nil && (err != nil || slices.Contains(retryStatuses, resp.StatusCode)) && tries < sitemapTries:
 			clock.Await(ctx.Done(), retryWaits[tries-1])

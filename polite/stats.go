@@ -4,14 +4,14 @@ import (
 	"sync/atomic"
 )
 
-// Stats are a [Transport]'s figures, fit for expvar or Prometheus.
+// Stats are a [Transport]'s metrics, suitable for expvar or Prometheus.
 type Stats struct {
 	// These counters only grow.
 	CacheHits     uint64 // look-ups that found a fresh answer
 	CacheMisses   uint64 // look-ups that had to wait for a fetch
-	Evictions     uint64 // origins dropped for want of room
-	Fetches       uint64 // of robots.txt, with their redirects
-	FetchFailures uint64 // those that found it unreachable
+	Evictions     uint64 // origins dropped because the cache was full
+	Fetches       uint64 // fetches of robots.txt; one fetch includes its redirects
+	FetchFailures uint64 // fetches that found robots.txt unreachable
 	Pages         uint64 // requests that were given a turn
 	Pauses        uint64 // answers that paused a host
 	Disallowed    uint64 // calls that returned ErrDisallowed
@@ -20,9 +20,9 @@ type Stats struct {
 	StoreFailures uint64 // calls to the Store that failed, or were not made because it was down
 
 	// These gauges are as of now.
-	Origins    int // in the cache
-	CacheBytes int // what those count against CacheSize
-	Hosts      int // that have a record of their pace
+	Origins    int // origins in the cache
+	CacheBytes int // bytes that count against CacheSize
+	Hosts      int // hosts whose pace is being tracked
 	Fetching   int // fetches of robots.txt under way
 	InFlight   int // pages that have been sent, and still have their slot
 	Waiting    int // callers in the queue for a turn

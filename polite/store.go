@@ -14,9 +14,9 @@ import (
 // empty value. Each call is atomic, and may be concurrent with any other. A call
 // whose context has ended fails.
 //
-// An error that matches [errors.ErrUnsupported] says that the store can never work
-// as it is set up. The Transport returns it to its callers, and does not take it
-// for an outage.
+// An error that matches [errors.ErrUnsupported] means that the store can never work as it
+// is configured. The Transport returns such an error to its callers, instead of treating
+// it as an outage.
 type Store interface {
 	// Get returns the value of key, how much of its ttl is left, and the time on the
 	// store's own clock. All workers go by that clock, so theirs need not agree.

@@ -7,9 +7,13 @@
 // Request-rate. It pauses and slows down for a host that answers 429 or 503. A refusal
 // is an [*Error] that matches [ErrDisallowed], [ErrUnreachable] or [ErrTooSoon].
 //
-// No redirect may lead from a public site to a local or private address. URLs
-// that the caller supplies are the caller's business and are not checked so,
-// even if they came from a page's links, unless [Transport.PublicOnly] is set.
+// No redirect may lead from a public site to a local or private address. URLs that the
+// caller supplies, including links found in pages, are checked for such addresses only if
+// [Transport.PublicOnly] is set.
+//
+// In this package, a page is any request other than one for robots.txt. A turn is the
+// moment at which a host's pace lets a page be sent, and a slot is the right to have one
+// request in flight.
 package polite
 
 import (
@@ -37,10 +41,10 @@ const (
 	defaultCacheSize   = 64 << 20
 )
 
-// A Transport is an [http.RoundTripper] that obeys robots.txt. Only Agent is
-// required. Share one Transport across a crawler, since the cache and the
-// pacing are its own. It is safe for concurrent use, has nothing to close, and
-// must not be copied or changed after its first use.
+// A Transport is an [http.RoundTripper] that obeys robots.txt. Only Agent is required.
+// Share one Transport across a crawler, since each Transport has its own cache and pacing.
+// It is safe for concurrent use, has nothing to close, and must not be copied or changed
+// after its first use.
 type Transport struct {
 	// Agent is the crawler's product token, such as "ExampleBot".
 	Agent string
@@ -79,11 +83,13 @@ type Transport struct {
 	// nil or returns "". It must be quick, and safe for concurrent use.
 	PaceKey func(*url.URL) string
 
-	// Timeout bounds each request from when it is sent to the end of its body.
-	// Unlike [http.Client.Timeout], it leaves out the wait for a turn. Its error is
-	// a [net.Error] whose Timeout method reports true. With no Timeout and no deadline,
-	// a request fails in the same way after a minute's wait for the site's next byte.
-	// A fetch of robots.txt has Timeout or 30 seconds for all its hops, whichever is less.
+	// Timeout bounds each request from when it is sent to the end of its body. Unlike
+	// [http.Client.Timeout], it leaves out the wait for a turn. Its error is a [net.Error]
+	// whose Timeout method reports true.
+	//
+	// With no Timeout and no deadline, a request fails in the same way once it has waited a
+	// minute for the site's next byte. A fetch of robots.txt, with all its redirects, is
+	// limited to Timeout or 30 seconds, whichever is less.
 	Timeout time.Duration
 
 	// MaxWait is the longest that RoundTrip sleeps for a site's turn. The
@@ -95,9 +101,9 @@ type Transport struct {
 	// file is kept even if it is larger. The default is 64 MiB.
 	CacheSize int
 
-	// Store shares files, delays, pauses and rates with the other Transports that have it
-	// and the same Agent, in this process or another, now or after a restart.
-	// MaxInFlight is not shared. The default is to keep everything in memory.
+	// Store shares files, delays, pauses and learned rates between Transports that have the
+	// same Store and Agent. They may be in different processes, or run before and after a
+	// restart. MaxInFlight is not shared. The default is to keep everything in memory.
 	Store Store
 
 	once    sync.Once
@@ -112,14 +118,16 @@ type Transport struct {
 	counters counters
 }
 
-// NewBase returns a transport like [http.DefaultTransport] that never dials an address
-// which the guard forbids. Wrap it or change its fields, and use it as [Transport.Base]:
+// NewBase returns a transport like [http.DefaultTransport] that checks each address before
+// it dials, and refuses those described at [ErrPrivateAddress]. Wrap it or change its
+// fields, and use it as [Transport.Base]:
 //
 //	transport := &polite.Transport{Agent: "ExampleBot", PublicOnly: true, Base: otelhttp.NewTransport(polite.NewBase())}
 //
-// The check is in the DialContext field, so keep that, and set no DialTLSContext. A wrapper
-// must pass each request's context on, since the context says what is forbidden. A request
-// without it may dial public addresses only.
+// The check is in the DialContext field, so keep that field, and do not set
+// DialTLSContext. A wrapper must pass each request's context on, since the context says
+// which addresses are forbidden. A request that has lost its context may dial only public
+// addresses.
 func NewBase() *http.Transport { return fetch.NewBase() }
 
 // ready sets t up on first use. It fails if a field is wrong or ctx has ended.
@@ -183,22 +191,22 @@ func (t *Transport) Check(ctx context.Context, u *url.URL) error {
 	if err := t.ready(ctx); err != nil || t.cache.Allows(u) {
 		return err
 	}
-	to, needsRules, err := t.screen(requestFor(ctx, u))
+	to, needsRules, err := t.precheck(requestFor(ctx, u))
 	if needsRules {
-		_, err = t.permit(ctx, to)
+		_, err = t.checkRules(ctx, to)
 	}
 	return t.counters.note(err)
 }
 
-// Wait checks u, and then waits for a turn in the host's queue and takes it. It holds
-// the turn's slot for up to a second. A request for u in that time takes the slot
-// over, so Wait and the request cost one turn. That request still obeys a pause, and
-// the delay since the last request that was sent.
+// Wait checks u, waits in the host's queue, and takes a turn. It then holds a slot for up
+// to a second. A request for u within that second takes over the slot, so Wait and the
+// request together cost one turn. That request still obeys any pause, and the delay since
+// the last request that was sent.
 //
 // Only ctx bounds the wait. If the turn is past its deadline, Wait returns
 // [ErrTooSoon] at once.
 func (t *Transport) Wait(ctx context.Context, u *url.URL) error {
-	to, needsRules, err := t.screen(requestFor(ctx, u))
+	to, needsRules, err := t.precheck(requestFor(ctx, u))
 	if needsRules {
 		_, err = t.awaitTurn(ctx, to, t.paceKey(u, to.origin), pace.Wait, untilDeadline)
 	}

@@ -1,6 +1,7 @@
 package polite
 
-// From a URL to its turn: which host's pace it keeps, and on what terms.
+// This file connects a URL to the pacer. It finds the URL's pace key and the delays that
+// apply, and waits for the URL's turn.
 
 import (
 	"context"
@@ -15,16 +16,16 @@ import (
 	"github.com/robots/robots/polite/internal/pace"
 )
 
-// awaitTurn returns when the turn has come and the rules still allow the URL.
-// maxWait says how long the caller may sleep, once there are rules to go by.
+// awaitTurn returns a slot once the turn has come, provided that the rules still allow the
+// URL. It calls maxWait after it has the rules, to learn how long it may sleep.
 func (t *Transport) awaitTurn(ctx context.Context, to target, key string, kind pace.Kind, maxWait func(context.Context) time.Duration) (*pace.Slot, error) {
 	forgets := t.cache.Forgets()
-	entry, err := t.permit(ctx, to)
+	entry, err := t.checkRules(ctx, to)
 	if err != nil {
 		return nil, err
 	}
 	recheck := func(mayFetch bool) (terms pace.Terms, isCurrent bool, err error) {
-		// The entry still holds if it was only evicted.
+		// An entry that was evicted is still valid, but one that Forget dropped is not.
 		latest := t.cache.Peek(to.origin)
 		if latest == nil && t.cache.Forgets() == forgets {
 			latest = entry
@@ -33,7 +34,7 @@ func (t *Transport) awaitTurn(ctx context.Context, to target, key string, kind p
 			entry, err = latest, judge(latest, to.url)
 		} else if mayFetch {
 			forgets, isCurrent = t.cache.Forgets(), true
-			entry, err = t.permit(ctx, to)
+			entry, err = t.checkRules(ctx, to)
 		}
 		return t.terms(to.origin, entry), isCurrent, err
 	}
@@ -44,7 +45,8 @@ func (t *Transport) awaitTurn(ctx context.Context, to target, key string, kind p
 		MaxWait: maxWait(ctx),
 		Recheck: recheck,
 
-		// A page that has been fetched cannot be used without this file, so it waits behind no other.
+		// A page that is already fetched cannot be used until tdmrep.json arrives, so that file
+		// goes to the front of the queue.
 		IsUrgent: to.url.Path == fetch.TDMRepPath,
 	})
 	if refusal, ok := errors.AsType[*pace.TooSoonError](err); ok {
@@ -56,8 +58,9 @@ func (t *Transport) awaitTurn(ctx context.Context, to target, key string, kind p
 // hash gives the same number in every process, since a Store keeps it.
 func hash(text string) uint32 { return crc32.ChecksumIEEE([]byte(text)) }
 
-// requestMaxWait keeps half of the time to the deadline for the page, and because
-// an http.Client whose Timeout has fired hides the type of our error.
+// requestMaxWait returns how long a request may sleep. It leaves half of the time to the
+// deadline for loading the page. Refusing early also keeps the error's type, which an
+// http.Client hides once its Timeout has fired.
 func (t *Transport) requestMaxWait(ctx context.Context) time.Duration {
 	if deadline, ok := ctx.Deadline(); ok {
 		return min(t.maxWait, time.Until(deadline)/2)
@@ -73,7 +76,7 @@ func untilDeadline(ctx context.Context) time.Duration {
 	return pace.Forever
 }
 
-// terms returns those of an origin, whose entry may be nil.
+// terms returns the delays and the pause that apply to an origin. The entry may be nil.
 func (t *Transport) terms(origin cache.Origin, entry *cache.Entry) pace.Terms {
 	minDelay := max(t.MinDelay, 0)
 	terms := pace.Terms{Origin: hash(origin.String()), MinDelay: minDelay, Longest: minDelay}
@@ -87,7 +90,7 @@ func (t *Transport) terms(origin cache.Origin, entry *cache.Entry) pace.Terms {
 	return terms
 }
 
-// paceKey returns the name of the pace that u keeps.
+// paceKey returns the key under which u is paced. See [Transport.PaceKey].
 func (t *Transport) paceKey(u *url.URL, origin cache.Origin) string {
 	host := strings.TrimSuffix(strings.Replace(origin.Host, ".:", ":", 1), ".")
 	if t.PaceKey != nil {
@@ -100,7 +103,8 @@ func (t *Transport) paceKey(u *url.URL, origin cache.Origin) string {
 	return host
 }
 
-// paceKeyOf returns "" for a URL with no valid origin.
+// paceKeyOf is paceKey for a URL whose origin has not been worked out. It returns "" if
+// the origin is not valid.
 func (t *Transport) paceKeyOf(u *url.URL) string {
 	origin, err := t.cache.OriginOf(u)
 	if err != nil {

@@ -21,9 +21,10 @@ import (
 // The body is what was read from resp.Body, of which the first [page.MaxSize] bytes
 // count. After an error no use is allowed.
 //
-// The first call for an origin also fetches its /.well-known/tdmrep.json, checked and
-// paced like a page, and keeps it for a day. If that fails, or its turn is further off
-// than MaxWait, only Train is withheld, with the reason.
+// The first call for an origin also fetches its /.well-known/tdmrep.json, and keeps that
+// file for a day. The request is checked and paced like a page. If it fails, or if its
+// turn is further away than MaxWait, Uses does not allow Train and gives the reason. The
+// other uses are not affected.
 func (t *Transport) Uses(ctx context.Context, resp *http.Response, body []byte) (page.Uses, error) {
 	if resp == nil || resp.Request == nil {
 		return page.Uses{}, errors.New("polite: Uses needs a response with its Request, to know the URL")
@@ -33,7 +34,8 @@ func (t *Transport) Uses(ctx context.Context, resp *http.Response, body []byte) 
 	if err != nil {
 		return page.Uses{}, err
 	}
-	// Another caller's fetch needs time for its answer, even if it has a turn at once.
+	// Another caller may be fetching the file. Wait at least a second for its response, even
+	// if MaxWait is shorter.
 	maxWait := max(t.requestMaxWait(ctx), time.Second)
 	policy, err := t.cache.WithTDMRep(ctx, origin, t.cache.Policy(origin, entry.Good), maxWait, func() ([]byte, error) {
 		guard, _ := t.client.Inspect(resp.Request)

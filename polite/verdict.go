@@ -1,6 +1,7 @@
 package polite
 
-// Whether a request may be sent at all, whatever the pace.
+// This file decides whether a request is allowed. When it may be sent is decided in
+// turn.go.
 
 import (
 	"context"
@@ -14,8 +15,9 @@ import (
 	"github.com/robots/robots/polite/internal/cache"
 )
 
-// strictest allows only what no file can disallow. An empty Group would not do:
-// it calls /private/../robots.txt the robots.txt, though a rule can stop that.
+// strictest disallows everything that a robots.txt can disallow, so a URL that it allows
+// needs no rules. An empty Group cannot be used to find such URLs: it treats
+// /private/../robots.txt as robots.txt itself, although a rule can disallow that URL.
 var strictest = robots.NewGroup([]robots.Rule{{Pattern: "/"}})
 
 // A target is a URL that has passed the checks which need no robots.txt.
@@ -25,12 +27,13 @@ type target struct {
 	guard  fetch.Guard
 }
 
-// requestFor returns the request that is judged when a caller gives only a URL.
+// requestFor returns a GET request for u, for the methods that are given only a URL.
 func requestFor(ctx context.Context, u *url.URL) *http.Request {
 	return (&http.Request{Method: http.MethodGet, URL: u}).WithContext(ctx)
 }
 
-// locate checks req's origin, and that t is ready for it.
+// locate sets t up if need be, and returns req's origin and guard. It fails if the origin
+// is invalid or is visibly a forbidden private address.
 func (t *Transport) locate(req *http.Request) (to target, err error) {
 	if err := t.ready(req.Context()); err != nil {
 		return target{}, err
@@ -45,9 +48,9 @@ func (t *Transport) locate(req *http.Request) (to target, err error) {
 	return to, nil
 }
 
-// screen judges req as far as can be done without a robots.txt. With no error
-// and needsRules false, it is for the robots.txt itself.
-func (t *Transport) screen(req *http.Request) (to target, needsRules bool, err error) {
+// precheck makes the checks that need no robots.txt. If req passes them, needsRules is
+// true unless req is for robots.txt itself.
+func (t *Transport) precheck(req *http.Request) (to target, needsRules bool, err error) {
 	if to, err = t.locate(req); err != nil {
 		return to, false, err
 	}
@@ -77,7 +80,8 @@ func (to target) hasHost(host string) bool {
 	return err == nil && other == to.origin
 }
 
-// entryFor returns the fresh entry of the target's origin, if that has rules to go by.
+// entryFor returns a fresh cache entry for the target's origin, fetching robots.txt if
+// need be. It fails if the entry has no usable rules.
 func (t *Transport) entryFor(ctx context.Context, to target) (*cache.Entry, error) {
 	entry, err := t.cache.Get(ctx, to.origin, to.guard)
 	switch {
@@ -101,8 +105,8 @@ func (t *Transport) rulesFor(ctx context.Context, u *url.URL) (cache.Origin, *ca
 	return to.origin, entry, t.counters.note(err)
 }
 
-// permit returns the fresh entry of the target's origin, if that allows the URL.
-func (t *Transport) permit(ctx context.Context, to target) (*cache.Entry, error) {
+// checkRules is like entryFor, but also fails if the rules disallow the target's URL.
+func (t *Transport) checkRules(ctx context.Context, to target) (*cache.Entry, error) {
 	entry, err := t.entryFor(ctx, to)
 	if err != nil {
 		return nil, err

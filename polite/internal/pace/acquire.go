@@ -1,7 +1,7 @@
 package pace
 
-// A caller joins its host's queue with a ticket, and then tries the ticket each time
-// that it wakes, until it is granted a turn or refused.
+// Each caller is represented in its host's queue by a ticket. Whenever the caller wakes,
+// it calls try, until it is granted a turn or refused.
 
 import (
 	"container/list"
@@ -17,8 +17,8 @@ import (
 	"github.com/robots/robots/polite/internal/store"
 )
 
-// unknownWait stands in for a wait that only another request can end, so that a
-// caller who retries on time does not spin.
+// unknownWait is the wait that is reported when the real one depends on another request
+// ending. It keeps a caller that retries at RetryAt from spinning.
 const unknownWait = 100 * time.Millisecond
 
 // Forever is the MaxWait of a caller who waits for as long as its context lasts.
@@ -34,9 +34,9 @@ type Request struct {
 	IsUrgent bool          // It goes to the front of the queue.
 	MaxWait  time.Duration // If it is negative, the caller waits only for the store's answer.
 
-	// Recheck, if it is not nil, is called after each sleep, since the site's rules may
-	// have changed. It reports whether the terms are current. It fetches the rules only
-	// if mayFetch is set, and must then return current terms or an error.
+	// Recheck, if it is not nil, is called after each sleep, since the site's rules may have
+	// changed. It returns the latest terms, and reports whether they are still fresh. It may
+	// fetch the rules only if mayFetch is set, and must then return fresh terms or an error.
 	Recheck func(mayFetch bool) (terms Terms, isCurrent bool, err error)
 }
 
@@ -64,22 +64,22 @@ func (e *TooSoonError) Error() string { return "too soon" }
 // A ticket is one caller in a host's queue.
 type ticket struct {
 	Request
-	deadline      clock.Time // The caller waits for no turn after this.
-	storeDeadline clock.Time // It waits for no answer from the store after this.
+	deadline      clock.Time // The caller does not wait for a turn after this time.
+	storeDeadline clock.Time // The caller does not wait for the store after this time.
 	isStale       bool       // Its terms must be fetched again before it goes.
 	woken         chan struct{}
 
-	// The Pacer's mutex guards these, and Request.
+	// The Pacer's mutex guards the fields below, and the embedded Request.
 	host     *entry
 	element  *list.Element // This is nil once it has left the queue.
 	spacing  time.Duration // what it adds to the wait of those behind it
-	ahead    time.Duration // what those ahead add to its wait; only its first try counts that
+	ahead    time.Duration // what the tickets ahead add to its wait; zero after its first try
 	askAgain clock.Time    // when the store said to come back
 	slot     *Slot         // This is set when a turn is granted.
 }
 
-// hasTurn reports whether t continues a turn that was taken earlier.
-func (t *ticket) hasTurn() bool { return t.Kind == Hop || t.Kind == afterWait }
+// continuesTurn reports whether t continues a turn that was taken earlier.
+func (t *ticket) continuesTurn() bool { return t.Kind == Hop || t.Kind == afterWait }
 
 // needsStore reports whether t must wait while the store is down. Other requests
 // are then paced by this process alone.
@@ -99,9 +99,9 @@ var errStale = errors.New("the terms are out of date")
 // caller must release the Slot. The error is a [*TooSoonError], ctx's or Recheck's.
 func (p *Pacer) Acquire(ctx context.Context, key string, r Request) (*Slot, error) {
 	now := p.clock.Now()
-	t := &ticket{Request: r, deadline: now.Add(r.MaxWait), storeDeadline: now.Add(max(r.MaxWait, store.Prompt)), woken: make(chan struct{}, 1)}
+	t := &ticket{Request: r, deadline: now.Add(r.MaxWait), storeDeadline: now.Add(max(r.MaxWait, store.HealthyLatency)), woken: make(chan struct{}, 1)}
 	if r.MaxWait < 0 {
-		t.storeDeadline = now.Add(store.Timeout + store.Prompt)
+		t.storeDeadline = now.Add(store.Timeout + store.HealthyLatency)
 	}
 	defer p.abandon(t) // Recheck may panic.
 	terms, isCurrent, fetched := r.Terms, true, now
@@ -110,8 +110,8 @@ func (p *Pacer) Acquire(ctx context.Context, key string, r Request) (*Slot, erro
 		if slot != nil || err != nil && err != errStale {
 			return slot, err
 		}
-		// A sleeper fetches nothing until its turn, apart from once a day: a site that
-		// has asked for years may think better of it.
+		// A waiting caller refreshes the rules only at its turn, and once a day before then. The
+		// daily refresh notices when a site has withdrawn a very long delay.
 		daily, mayFetch := fetched.Add(fetch.MaxLifetime), err == errStale
 		if !mayFetch {
 			if err := t.sleep(ctx, min(wakeAt, daily).Sub(p.clock.Now())); err != nil {
@@ -130,7 +130,7 @@ func (p *Pacer) Acquire(ctx context.Context, key string, r Request) (*Slot, erro
 	}
 }
 
-// sleep returns early if t is woken.
+// sleep waits for d, or until t is woken or ctx ends.
 func (t *ticket) sleep(ctx context.Context, d time.Duration) error {
 	timer := time.NewTimer(max(d, 1)) // See clock.Await.
 	defer timer.Stop()
@@ -171,14 +171,14 @@ func (p *Pacer) try(key string, t *ticket, terms Terms, isCurrent bool) (slot *S
 // advance grants t its turn, asks the store for it, refuses t, or returns when to try again.
 func (p *Pacer) advance(now clock.Time, t *ticket) (wakeAt clock.Time, err error) {
 	h := &t.host.Value
-	if t.Terms.Pause > 0 { // There may have been no room for the host when the pause began.
+	if t.Terms.Pause > 0 { // The table of hosts may have been full when the pause began.
 		h.Pause(now.Add(t.Terms.Pause), t.Terms.Status)
 	}
 	turn, slotAt, isFront := h.estimate(now, t), h.slotAt(now, t, p.slots), h.front() == t
 	t.ahead = 0
 	isDue, deadline := turn == now && slotAt == now, t.deadline
 	if isDue && p.store != nil {
-		deadline = t.storeDeadline // A round trip to the store is no wait for a turn.
+		deadline = t.storeDeadline // The turn has come, so only the limit on waiting for the store applies.
 	}
 	var (
 		isNext      = isDue && isFront
@@ -190,11 +190,11 @@ func (p *Pacer) advance(now clock.Time, t *ticket) (wakeAt clock.Time, err error
 		return 0, errStale
 	case isNext && skipsStore:
 		p.grant(now, t)
-		p.settle(now, t.host)
+		p.afterChange(now, t.host)
 		return 0, nil
 	case now >= deadline && t.Kind == Wait && h.storeErr == nil:
 		return clock.Never, nil // Its context is about to end.
-	case turn > deadline, isOutOfTime, t.needsStore() && h.hasGivenUp(now):
+	case turn > deadline, isOutOfTime, t.needsStore() && h.isLongOutage(now):
 		return 0, p.refuse(now, t, turn)
 	case isNext:
 		h.asking = t
@@ -202,7 +202,8 @@ func (p *Pacer) advance(now clock.Time, t *ticket) (wakeAt clock.Time, err error
 	case isFront:
 		return min(deadline, max(turn, slotAt)), nil
 	}
-	// At the last instant, those ahead may yet go and leave a slot.
+	// Try again at the deadline itself, since the callers ahead may free a slot at that
+	// instant.
 	if now < t.deadline {
 		return t.deadline, nil
 	}
@@ -261,7 +262,7 @@ func (p *Pacer) abandon(t *ticket) {
 	slot := t.slot
 	if slot == nil {
 		p.leave(t)
-		p.settle(p.clock.Now(), t.host)
+		p.afterChange(p.clock.Now(), t.host)
 	}
 	p.mu.Unlock()
 	if slot != nil {

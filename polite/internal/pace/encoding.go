@@ -30,8 +30,8 @@ func (s *Shared) encode() []byte {
 	return binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 }
 
-// decode returns the zero Shared for damaged data. An error would shut the host
-// out for as long as the data lasts.
+// decode returns the zero Shared for damaged data. Returning an error instead would block
+// the host until the data expired.
 func decode(data []byte) Shared {
 	end := len(data) - crc32.Size
 	if end < len(magic) || !bytes.HasPrefix(data, []byte(magic)) || binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {

@@ -72,7 +72,7 @@ func TestVersion2Sample(t *testing.T) {
 	want := Shared{
 		State: State{
 			Sent: 1, Finished: 2, Waited: 3, Delay: 4, Longest: 5, Origin: 6, Hops: 7,
-			PausedUntil: 8, BackOff: 9, Interval: 10, Refused: 11, RefusedURL: 12, PauseStatus: 429,
+			PausedUntil: 8, BackOff: 9, Interval: 10, Throttled: 11, ThrottledURL: 12, PauseStatus: 429,
 		},
 		Lease: Lease{Holder: 13, Until: 14},
 		Queue: []Waiter{{Worker: 15, Due: 16}},

@@ -1,7 +1,8 @@
 package pace
 
-// A host adds this process's callers to a State: who is waiting, and who has a slot.
-// No turn is booked ahead, so a caller who leaves the queue costs the others nothing.
+// A host is a State together with this process's callers: those that are waiting, and
+// those that have a slot. No turn is reserved in advance, so a caller that leaves the
+// queue does not delay the others.
 
 import (
 	"container/list"
@@ -19,7 +20,8 @@ const (
 	waitHold = time.Second
 	hopHold  = 100 * time.Millisecond
 
-	// maxPriority bounds how long the other origins stand aside for one that may not come back.
+	// maxPriority bounds how long a host's other origins wait for an origin that has priority,
+	// since its caller may never retry.
 	maxPriority = 10 * time.Minute
 )
 
@@ -27,7 +29,7 @@ type host struct {
 	State
 	*traffic // This is nil while there is none, which keeps an idle host small.
 
-	readVersion1 bool // The store has nothing of version 1 that is still to be converted.
+	readVersion1 bool // The store has been checked for a version 1 record.
 }
 
 type traffic struct {
@@ -36,10 +38,10 @@ type traffic struct {
 
 	inFlight  int
 	holds     []hold
-	exclusive bool // The slot that is in use is of a site with a delay, so no other may be used.
+	exclusive bool // The request in flight is to a site with a delay, so no other slot may be used.
 
 	priority priority
-	sharing
+	syncState
 }
 
 // A hold is a slot that is kept for a request which has not arrived yet.
@@ -53,8 +55,9 @@ func (held hold) isFor(t *ticket) bool {
 	return held.kind == Hop && t.Kind == Hop || held.kind == afterWait && t.Kind == Page && held.url == t.URL
 }
 
-// A priority gives the next turn to an origin whose request was refused. Without it,
-// a busy origin would never leave the silence that another origin's delay needs.
+// A priority gives the next turn to an origin whose request was refused. Without it, a
+// busy origin could starve one with a longer delay, because the host would never be idle
+// for that long.
 type priority struct {
 	origin uint32
 	until  clock.Time
@@ -74,7 +77,7 @@ func (h *host) join(now clock.Time, t *ticket) {
 		h.holds = slices.Delete(h.holds, i, i+1)
 	}
 	t.spacing = min(t.Terms.Spacing(), fetch.MaxLifetime) // The sum must not overflow.
-	if t.hasTurn() || t.IsUrgent || h.hasPriority(now, t) && (h.front() == nil || h.front().Terms.Origin != t.Terms.Origin) {
+	if t.continuesTurn() || t.IsUrgent || h.hasPriority(now, t) && (h.front() == nil || h.front().Terms.Origin != t.Terms.Origin) {
 		t.element = h.queue.PushFront(t)
 	} else {
 		t.ahead = h.waitBehindQueue(t)
@@ -92,8 +95,9 @@ func (h *host) leave(t *ticket) {
 	}
 }
 
-// waitBehindQueue returns the least time that the callers in the queue add to t's wait.
-// Their terms may be out of date, so none counts for more than t itself would.
+// waitBehindQueue returns a lower bound on the time that the callers in the queue add to
+// t's wait. Their terms may be out of date, so the spacing that is counted for them is
+// capped by t's own.
 func (h *host) waitBehindQueue(t *ticket) time.Duration {
 	n := h.queue.Len()
 	// Each success shrinks the learned interval, so its sum is a geometric series.
@@ -113,7 +117,7 @@ func (h *host) earliest(now clock.Time, t *ticket) clock.Time {
 		state.Finish(now)
 	}
 	turn := max(now, state.Next(t.Kind, t.Terms), t.askAgain)
-	if !t.hasTurn() {
+	if !t.continuesTurn() {
 		turn = max(turn, h.askAgain)
 		if !h.hasPriority(now, t) {
 			turn = max(turn, h.priority.until)
@@ -125,7 +129,7 @@ func (h *host) earliest(now clock.Time, t *ticket) clock.Time {
 	return turn
 }
 
-// estimate is earliest for a ticket that may have others ahead of it.
+// estimate is like earliest, but allows for the tickets that are ahead of t.
 func (h *host) estimate(now clock.Time, t *ticket) clock.Time {
 	turn := h.earliest(now, t)
 	// Another origin's delay may be longer. Within one origin, t has the newer terms.
@@ -157,7 +161,8 @@ func (h *host) expireHolds(now clock.Time) {
 	h.exclusive = h.exclusive && h.inFlight+len(h.holds) > 0
 }
 
-// givePriority is for a ticket that is being refused. It returns when to try again.
+// givePriority gives the next turn to the origin of a ticket that is being refused, if
+// another origin's requests could starve it. It returns when the caller should retry.
 func (h *host) givePriority(now clock.Time, t *ticket, retryAt clock.Time) clock.Time {
 	isFree := h.priority.until <= now || h.hasPriority(now, t)
 	turn := h.earliest(now, t)
@@ -168,8 +173,9 @@ func (h *host) givePriority(now clock.Time, t *ticket, retryAt clock.Time) clock
 	return turn
 }
 
-// wakeImpatient lets the callers who cannot wait until then leave at once.
-func (h *host) wakeImpatient(until clock.Time) {
+// wakeDeadlinesBefore wakes the callers whose deadlines are before until, so that they are
+// refused at once.
+func (h *host) wakeDeadlinesBefore(until clock.Time) {
 	for e := h.queue.Front(); e != nil; e = e.Next() {
 		if t := e.Value.(*ticket); t.deadline < until {
 			t.wake()
@@ -177,7 +183,7 @@ func (h *host) wakeImpatient(until clock.Time) {
 	}
 }
 
-// expires returns when the traffic stops mattering.
+// expires returns when tr stops affecting requests and can be deleted.
 func (tr *traffic) expires() clock.Time {
 	if tr.queue.Len() > 0 || tr.inFlight > 0 || tr.isSyncing || tr.syncAt != 0 {
 		return clock.Never

@@ -26,20 +26,21 @@ type Pacer struct {
 
 type entry = expiring.Entry[host]
 
-// spareHosts is how many hosts are remembered even if they delay nobody. A small crawl
-// then makes each record once, and a site that raises its delay has the new delay
-// counted from its last page.
+// spareHosts is how many hosts are remembered even after their records have expired. This
+// saves a small crawl from creating a record for each request. It also means that if a
+// site raises its delay, the new delay is counted from the site's last page.
 const spareHosts = 1024
 
-// New returns a Pacer with so many slots for each host, or with no limit if slots
-// is negative. The store may be nil.
+// New returns a Pacer with the given number of slots for each host, or with no limit if
+// slots is negative. The store may be nil.
 func New(slots int, store *store.Client) *Pacer {
 	p := NewSemaphore(slots)
 	p.store, p.worker, p.hosts.Spare = store, Worker(rand.Uint64()|1), spareHosts
 	return p
 }
 
-// NewSemaphore returns a Pacer for requests that have no terms. It only counts each host's slots.
+// NewSemaphore returns a Pacer for requests that have no Terms. It only limits how many
+// requests each host has in flight.
 func NewSemaphore(slots int) *Pacer {
 	if slots < 0 {
 		slots = math.MaxInt
@@ -83,10 +84,10 @@ func (p *Pacer) NextTurn(key string, terms Terms) time.Time {
 
 // Pause holds back the host's requests for d, because of a response with the given status.
 func (p *Pacer) Pause(ctx context.Context, key string, d time.Duration, status int) {
-	p.change(key, promptly(ctx), func(now clock.Time, h *host) (publish bool) {
+	p.change(key, storeWaitLimit(ctx), func(now clock.Time, h *host) (publish bool) {
 		h.Pause(now.Add(d), status)
 		h.unpublished.isPaused = true
-		h.wakeImpatient(h.PausedUntil)
+		h.wakeDeadlinesBefore(h.PausedUntil)
 		return true
 	})
 }
@@ -95,7 +96,7 @@ func (p *Pacer) Pause(ctx context.Context, key string, d time.Duration, status i
 // zero time if it has none. It asks the store first.
 func (p *Pacer) PausedUntil(key string) (end time.Time, status int) {
 	if p.store != nil {
-		p.change(key, store.Timeout+store.Prompt, func(clock.Time, *host) bool { return true })
+		p.change(key, store.Timeout+store.HealthyLatency, func(clock.Time, *host) bool { return true })
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -105,9 +106,9 @@ func (p *Pacer) PausedUntil(key string) (end time.Time, status int) {
 	return time.Time{}, 0
 }
 
-// change applies do to a host, unless there is no room for it. If do asks to publish
-// the change, change waits a limited time for the store to have it: the program may be
-// about to exit.
+// change calls do with the host for key, unless the host is new and the table of hosts is
+// full. If do returns true, change waits up to limit for the change to reach the store,
+// because the program may be about to exit.
 func (p *Pacer) change(key string, limit time.Duration, do func(clock.Time, *host) (publish bool)) {
 	var synced <-chan struct{}
 	p.mu.Lock()
@@ -116,7 +117,7 @@ func (p *Pacer) change(key string, limit time.Duration, do func(clock.Time, *hos
 		if do(now, &e.Value) && p.store != nil {
 			synced = e.Value.requestSync(now)
 		}
-		p.settle(now, e)
+		p.afterChange(now, e)
 	}
 	p.mu.Unlock()
 	if synced != nil {
@@ -124,16 +125,17 @@ func (p *Pacer) change(key string, limit time.Duration, do func(clock.Time, *hos
 	}
 }
 
-// promptly returns how long a caller who has a response may be kept waiting for the
-// store. Half of the time to its deadline is left for the body.
-func promptly(ctx context.Context) time.Duration {
+// storeWaitLimit returns how long a caller that has a response may wait for the store.
+// Half of the time to its deadline is left for reading the body.
+func storeWaitLimit(ctx context.Context) time.Duration {
 	if deadline, ok := ctx.Deadline(); ok {
-		return min(store.Prompt, time.Until(deadline)/2)
+		return min(store.HealthyLatency, time.Until(deadline)/2)
 	}
-	return store.Prompt
+	return store.HealthyLatency
 }
 
-// open returns the host for key, with its traffic, or nil if there is no room for another.
+// open returns the host for key, and creates the host and its traffic if need be. It
+// returns nil if the table of hosts is full.
 func (p *Pacer) open(now clock.Time, key string) *entry {
 	e := p.hosts.GetOrAdd(key, now)
 	if e == nil {
@@ -146,9 +148,9 @@ func (p *Pacer) open(now clock.Time, key string) *entry {
 	return e
 }
 
-// settle follows every change to a host. It lets the first caller look again, starts
-// any work for the store, and sets when the host may be forgotten.
-func (p *Pacer) settle(now clock.Time, e *entry) {
+// afterChange must be called after every change to a host. It wakes the caller at the
+// front of the queue, schedules any sync with the store, and updates the host's expiry.
+func (p *Pacer) afterChange(now clock.Time, e *entry) {
 	h := &e.Value
 	if front := h.front(); front != nil {
 		front.wake()

@@ -55,8 +55,8 @@ func (s *Shared) Renew(now clock.Time, worker Worker, inFlight bool) {
 	}
 }
 
-// Take gives worker a turn and returns now, or else returns when to ask again.
-// It follows a call of Renew.
+// Take gives worker a turn and returns now, or else returns when to ask again. Renew must
+// be called first.
 func (s *Shared) Take(now clock.Time, worker Worker, kind Kind, t Terms) clock.Time {
 	turn := max(now, s.Next(kind, t))
 	if s.Lease.Holder != 0 {
@@ -65,8 +65,8 @@ func (s *Shared) Take(now clock.Time, worker Worker, kind Kind, t Terms) clock.T
 		finished.Finish(now)
 		turn = max(finished.Next(kind, t), now.Add(store.PollAfter(now.Sub(s.Sent))))
 	}
-	// A site that has asked for weeks may think better of it, so workers ask again each day.
-	// The extra minute tells them that the turn is over a day off.
+	// A site may withdraw a very long delay, so workers ask again each day. The extra minute
+	// tells them that the turn is more than a day away.
 	turn = min(turn, now.Add(fetch.MaxLifetime+time.Minute))
 	if kind == Page || kind == Wait {
 		turn = s.enqueue(now, worker, turn, s.spacing(t))
@@ -82,7 +82,8 @@ func (s *Shared) Take(now clock.Time, worker Worker, kind Kind, t Terms) clock.T
 func (s *Shared) enqueue(now clock.Time, worker Worker, turn clock.Time, spacing time.Duration) clock.Time {
 	s.Queue = slices.DeleteFunc(s.Queue, func(w Waiter) bool { return w.Due.Add(grace) <= now })
 	if len(s.Queue) > 0 && s.Queue[0].Worker != worker {
-		// By then the first will have had its turn and the delay after it, or lost its position.
+		// Ask again when the first waiter has had its turn and the delay after it, or has lost its
+		// position.
 		first := s.Queue[0].Due
 		turn = max(turn, first, min(now.Add(max(spacing, minPoll)), first.Add(grace)))
 	}
@@ -90,7 +91,8 @@ func (s *Shared) enqueue(now clock.Time, worker Worker, turn clock.Time, spacing
 	case i >= 0 && turn == now:
 		s.Queue = s.Queue[1:]
 	case i >= 0:
-		// A write at every poll would make a slower worker lose every swap, and so its lease.
+		// Small changes are not written. If every poll wrote, a slower worker would lose every
+		// compare-and-swap, and could not renew its lease.
 		if turn.Sub(s.Queue[i].Due).Abs() > grace/2 {
 			s.Queue[i].Due = turn
 		}

@@ -22,28 +22,28 @@ type Slot struct {
 
 // Observe records the headers of the response.
 func (s *Slot) Observe(ctx context.Context, status int, retryAfter time.Duration) {
-	s.pacer.change(s.key, promptly(ctx), func(now clock.Time, h *host) (publish bool) {
+	s.pacer.change(s.key, storeWaitLimit(ctx), func(now clock.Time, h *host) (publish bool) {
 		r := Response{URL: s.url, Sent: s.sent, At: now, Status: status, RetryAfter: retryAfter}
-		if !IsRefusal(status) && !h.isSlowed() {
+		if !IsThrottle(status) && !h.isSlowed() {
 			return false
 		}
 		h.Observe(r)
 		if s.pacer.store != nil {
 			h.unpublished.add(r)
 		}
-		if IsRefusal(status) {
+		if IsThrottle(status) {
 			h.unpublished.isPaused = true
-			h.wakeImpatient(h.PausedUntil)
+			h.wakeDeadlinesBefore(h.PausedUntil)
 		}
 		return true
 	})
 }
 
-// Release frees the slot, and starts the site's delay at lastByte. If a redirect
-// within the host may follow, the slot is held for it for a moment. A later call
-// only moves the start of the delay.
+// Release frees the slot, and starts the site's delay at lastByte. If hopFollows is set,
+// the slot is held briefly for the redirect. Calling Release again only moves the start of
+// the delay.
 func (s *Slot) Release(ctx context.Context, lastByte time.Time, hopFollows bool) {
-	s.release(promptly(ctx), lastByte, hopFollows)
+	s.release(storeWaitLimit(ctx), lastByte, hopFollows)
 }
 
 func (s *Slot) release(limit time.Duration, lastByte time.Time, hopFollows bool) {
@@ -65,7 +65,8 @@ func (s *Slot) release(limit time.Duration, lastByte time.Time, hopFollows bool)
 	})
 }
 
-// hold keeps the slot for a later request, unless that request could never be kept waiting.
+// hold keeps the slot for a later request. It does nothing if the host has no spacing and
+// no limit on slots, since that request will not have to wait.
 func (s *Slot) hold(h *host, held hold) {
 	if s.spaced || s.pacer.slots < math.MaxInt {
 		h.holds = append(h.holds, held)

@@ -1,8 +1,13 @@
 // Package pace decides when each request to a host may be sent.
 //
-// The rules are the methods of [State] and [Shared], plain values that take the time
-// and do no I/O. A [Pacer] keeps a State and one first-come queue for each host. With
-// a store, it also applies the same rules to a Shared that all workers read and write.
+// The rules are the methods of [State] and [Shared]. These are plain values that are told
+// the time and do no I/O. A [Pacer] keeps a State and a first-come queue for each host.
+// With a store, it also applies the same rules to a Shared, which all workers read and
+// write.
+//
+// A turn is permission to start a request now. A slot is the right to have one request in
+// flight. A throttle is a 429 or 503 response. A worker is one Pacer among those that
+// share a store.
 package pace
 
 // The next request may be sent at the latest of three times:
@@ -29,18 +34,18 @@ const (
 	minPause = time.Second
 	maxPause = 10 * time.Minute
 
-	// A refusal multiplies the learned interval by growth, and a success by decay. So
-	// the interval settles where one request in 21 is refused.
+	// A throttle multiplies the learned interval by growth, and any other response multiplies
+	// it by decay. So the interval settles where one request in 21 is throttled.
 	growth = 1.5
 	decay  = 0.98
 
-	firstInterval     = 100 * time.Millisecond // A refusal raises the interval to this at least.
+	firstInterval     = 100 * time.Millisecond // A throttle raises the interval to at least this.
 	minInterval       = 10 * time.Millisecond  // A shorter interval is dropped.
 	maxInterval       = time.Minute
-	maxIntervalFor503 = time.Second // Broken pages answer 503 too, at any rate.
+	maxIntervalFor503 = time.Second // Broken pages answer 503 too, however slowly they are requested.
 
-	// memory is how long an idle host keeps its interval and the length of its last pause.
-	memory = time.Hour
+	// forgetAfter is how long an idle host keeps its learned interval and its back-off.
+	forgetAfter = time.Hour
 )
 
 // A Kind says what a turn is for.
@@ -54,7 +59,8 @@ const (
 	afterWait // a request that uses the turn which Wait took for it
 )
 
-// Terms are what one origin's robots.txt and the crawler ask of a request's timing.
+// Terms are the delays and the pause that apply to a request. They come from its origin's
+// robots.txt and from the crawler's settings.
 type Terms struct {
 	Origin   uint32        // a hash, which tells the origins of a host apart
 	Delay    time.Duration // Crawl-delay or Request-rate, at this time of day
@@ -74,19 +80,20 @@ type State struct {
 	Finished clock.Time // when the last byte of a response was read
 	Waited   clock.Time // when Wait last took a turn
 
-	// These are from the terms of the last turn. Its delay also binds the host's other
-	// origins. Its own origin goes by its current file instead, which may ask for less.
+	// These fields come from the Terms of the last turn. Delay also applies to the host's
+	// other origins. A request to the same origin uses its own Terms instead, since the file
+	// may now ask for a shorter delay.
 	Delay, Longest time.Duration
 	Origin         uint32
 
 	Hops uint32 // how many have been sent since the last page
 
-	PausedUntil clock.Time
-	BackOff     time.Duration // the last pause that had no Retry-After, until a success
-	Interval    time.Duration // the time between starts that refusals have taught
-	Refused     clock.Time    // when a 429 or a 503 last counted
-	RefusedURL  uint32        // a hash of its URL, until a success
-	PauseStatus int32         // of the response that set PausedUntil; 0 if it is not known
+	PausedUntil  clock.Time
+	BackOff      time.Duration // the last pause that had no Retry-After, until a success
+	Interval     time.Duration // the minimum time between starts, learned from throttles
+	Throttled    clock.Time    // when a throttle last slowed the host
+	ThrottledURL uint32        // a hash of its URL, until a success
+	PauseStatus  int32         // of the response that set PausedUntil; 0 if it is not known
 }
 
 // Next returns the earliest time for a turn, if no request is in flight.
@@ -127,12 +134,13 @@ func times(n int, d time.Duration) time.Duration {
 
 // Start records that a turn was taken.
 func (s *State) Start(now clock.Time, kind Kind, t Terms) {
-	if s.idleSince().Add(memory) <= now {
-		s.BackOff, s.Interval, s.RefusedURL = 0, 0, 0
+	if s.idleSince().Add(forgetAfter) <= now {
+		s.BackOff, s.Interval, s.ThrottledURL = 0, 0, 0
 	}
-	// A hop to another origin must not cancel the delay that its page owes.
+	// A hop to another origin must not shorten the delay that follows its page.
 	if kind != Hop || t.Delay > s.Delay {
-		// Other origins never refresh this one's file, so it binds them only while it can be fresh.
+		// Requests to other origins never refresh this origin's file, so its delay applies to them
+		// for at most the file's lifetime.
 		s.Origin, s.Delay, s.Longest = t.Origin, min(t.Delay, fetch.MaxLifetime), t.Longest
 	}
 	switch kind {
@@ -163,22 +171,24 @@ type Response struct {
 	RetryAfter time.Duration // 0 if there is none
 }
 
-// IsRefusal reports whether a status asks the crawler to slow down.
-func IsRefusal(status int) bool {
+// IsThrottle reports whether a status asks the crawler to slow down.
+func IsThrottle(status int) bool {
 	return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
 }
 
-// Observe pauses and slows the host after a refusal, and speeds it up after a success.
+// Observe pauses and slows the host after a throttle, and speeds it up after any other
+// response.
 func (s *State) Observe(r Response) {
-	// A request that was already in flight at the last refusal says nothing of the new pace.
-	isNews := r.Sent > s.Refused
-	if !IsRefusal(r.Status) {
-		if isNews {
+	// A request that was already in flight at the last throttle was sent at the old pace, so
+	// it does not change the new one.
+	sentSinceThrottle := r.Sent > s.Throttled
+	if !IsThrottle(r.Status) {
+		if sentSinceThrottle {
 			s.speedUp()
 		}
 		return
 	}
-	if isNews {
+	if sentSinceThrottle {
 		s.slowDown(r)
 	}
 	if r.RetryAfter > 0 {
@@ -189,7 +199,7 @@ func (s *State) Observe(r Response) {
 }
 
 func (s *State) speedUp() {
-	s.BackOff, s.RefusedURL = 0, 0
+	s.BackOff, s.ThrottledURL = 0, 0
 	if s.Interval = time.Duration(float64(s.Interval) * decay); s.Interval < minInterval {
 		s.Interval = 0
 	}
@@ -199,15 +209,16 @@ func (s *State) slowDown(r Response) {
 	if r.RetryAfter == 0 {
 		s.BackOff = min(max(2*s.BackOff, minPause), maxPause)
 	}
-	// A URL that is refused again and again may be refused at any rate.
-	if r.URL != s.RefusedURL {
+	// A URL that is throttled twice in a row may simply be broken, so only the first time
+	// raises the interval.
+	if r.URL != s.ThrottledURL {
 		limit := maxInterval
 		if r.Status == http.StatusServiceUnavailable {
 			limit = max(maxIntervalFor503, s.Interval)
 		}
 		s.Interval = min(max(time.Duration(float64(s.Interval)*growth), firstInterval), limit)
 	}
-	s.Refused, s.RefusedURL = r.At, r.URL
+	s.Throttled, s.ThrottledURL = r.At, r.URL
 }
 
 // isSlowed reports whether a success would change s.
@@ -220,7 +231,7 @@ func (s *State) idleSince() clock.Time { return max(s.lastTurn(), s.PausedUntil)
 func (s *State) Expires() clock.Time {
 	expires := max(s.lastTurn().Add(s.withHops(s.Longest)), s.PausedUntil)
 	if s.isSlowed() {
-		expires = max(expires, s.idleSince().Add(memory))
+		expires = max(expires, s.idleSince().Add(forgetAfter))
 	}
 	return expires
 }

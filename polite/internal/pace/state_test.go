@@ -77,7 +77,7 @@ func TestStart(t *testing.T) {
 	now := at(3600)
 	recent := State{Sent: at(3590), Origin: 1, Delay: 10 * second, Longest: 10 * second, Hops: 1}
 	slowed := func(s State) State {
-		s.BackOff, s.Interval, s.RefusedURL = second, second, 7
+		s.BackOff, s.Interval, s.ThrottledURL = second, second, 7
 		return s
 	}
 	for _, test := range []struct {
@@ -116,10 +116,10 @@ func TestFinishAndPauseNeverGoBack(t *testing.T) {
 func TestObserve(t *testing.T) {
 	// Each response comes at 10. The last refusal was of URL 7, at 5.
 	before := func(backOff, interval time.Duration) State {
-		return State{BackOff: backOff, Interval: interval, Refused: at(5), RefusedURL: 7}
+		return State{BackOff: backOff, Interval: interval, Throttled: at(5), ThrottledURL: 7}
 	}
 	after := func(pause, backOff, interval time.Duration, url uint32) State {
-		return State{PausedUntil: at(10).Add(pause), BackOff: backOff, Interval: interval, Refused: at(10), RefusedURL: url}
+		return State{PausedUntil: at(10).Add(pause), BackOff: backOff, Interval: interval, Throttled: at(10), ThrottledURL: url}
 	}
 	paused := func(s State, pause time.Duration) State {
 		s.PausedUntil = at(10).Add(pause)
@@ -142,9 +142,9 @@ func TestObserve(t *testing.T) {
 		{"but lowers nothing", before(0, 5*second), Response{URL: 8, Sent: fresh, Status: 503}, after(second, second, 5*second, 8)},
 		{"a refusal that was in flight only pauses", before(4*second, second), Response{URL: 8, Sent: inFlight, Status: 429}, paused(before(4*second, second), 4*second)},
 		{"for a second at least", before(0, second), Response{URL: 8, Sent: inFlight, Status: 429}, paused(before(0, second), second)},
-		{"a success", before(4*second, second), Response{Sent: fresh, Status: 200}, State{Interval: 980 * ms, Refused: at(5)}},
-		{"a 500 is no refusal", before(4*second, second), Response{Sent: fresh, Status: 500}, State{Interval: 980 * ms, Refused: at(5)}},
-		{"a tiny interval is dropped", before(0, 10*ms), Response{Sent: fresh, Status: 200}, State{Refused: at(5)}},
+		{"a success", before(4*second, second), Response{Sent: fresh, Status: 200}, State{Interval: 980 * ms, Throttled: at(5)}},
+		{"a 500 is no refusal", before(4*second, second), Response{Sent: fresh, Status: 500}, State{Interval: 980 * ms, Throttled: at(5)}},
+		{"a tiny interval is dropped", before(0, 10*ms), Response{Sent: fresh, Status: 200}, State{Throttled: at(5)}},
 		{"a success that was in flight", before(4*second, second), Response{Sent: inFlight, Status: 200}, before(4*second, second)},
 	} {
 		if test.response.At = at(10); test.want.PausedUntil != 0 {

@@ -14,8 +14,9 @@ import (
 
 const version1KeyPrefix = "turn:"
 
-// decodeVersion1 keeps a lease's delay and pause. Its owner and its queue are of
-// workers that have been stopped. Like decode, it takes damaged data for none.
+// decodeVersion1 converts a version 1 lease, and keeps its delay and pause. It drops the
+// owner and the queue, since workers of that version have been stopped. Like decode, it
+// returns the zero Shared for damaged data.
 func decodeVersion1(data []byte) Shared {
 	var lease struct {
 		Ends, Paused time.Time

@@ -25,7 +25,7 @@ const (
 	Timeout = 2 * time.Second
 
 	// Prompt is the time within which a healthy store answers.
-	Prompt = 250 * time.Millisecond
+	HealthyLatency = 250 * time.Millisecond
 
 	// MaxGap is how long an outage is taken to go on after a failure, if nobody calls the store.
 	MaxGap = time.Minute
@@ -149,7 +149,7 @@ func (c *Client) checkHealth() error {
 	if p == nil {
 		return nil
 	}
-	if !clock.Await(p.done, Prompt-time.Since(p.started)) {
+	if !clock.Await(p.done, HealthyLatency-time.Since(p.started)) {
 		return ErrTimeout
 	}
 	return p.err
@@ -206,5 +206,5 @@ func withTimeout[T any](do func(context.Context) (T, error)) (T, error) {
 // PollAfter returns how soon to look again at a lease that another worker has held
 // for the given time. The longer it has been held, the less haste there is.
 func PollAfter(held time.Duration) time.Duration {
-	return min(5*time.Millisecond+max(held, 0)/8, Prompt)
+	return min(5*time.Millisecond+max(held, 0)/8, HealthyLatency)
 }
