@@ -4,8 +4,8 @@
 //
 //	go run ./examples/crawl
 //
-// With a folder it can be stopped and run again. It then goes on where it left off,
-// with the robots.txt that it had, and after the delay or pause that was running:
+// With -dir it can be stopped and run again. It then continues where it left off, reuses
+// the robots.txt files that it had, and waits out any delay or pause:
 //
 //	go run ./examples/crawl -dir state -for 500ms
 package main
@@ -29,11 +29,11 @@ func crawl(ctx context.Context, pages *frontier, log *log.Logger) error {
 		if err == nil {
 			err = visit(ctx, pages, u, resp, log)
 		}
-		isFinished := isSettled(u, err, log)
+		isFinished := isFinal(u, err, log)
 		// By now the site's robots.txt has been fetched, with retries if it needed them.
 		if u.RequestURI() == "/" {
 			for entry, err := range pages.queue.Transport.Sitemaps(ctx, u) {
-				if isFinished = isSettled(u, err, log) && isFinished; err == nil && !pages.add(entry.URL) {
+				if isFinished = isFinal(u, err, log) && isFinished; err == nil && !pages.add(entry.URL) {
 					break
 				}
 			}
@@ -44,9 +44,9 @@ func crawl(ctx context.Context, pages *frontier, log *log.Logger) error {
 	})
 }
 
-// isSettled logs a failure, and reports false if it may pass. The page then stays in the
-// journal for the next run.
-func isSettled(u *url.URL, err error, log *log.Logger) bool {
+// isFinal logs a failure, and reports whether the outcome is final. After a failure that
+// may be temporary, the page stays in the journal for the next run.
+func isFinal(u *url.URL, err error, log *log.Logger) bool {
 	if err != nil {
 		log.Printf("skipped  %q: %v", u, err)
 	}

@@ -16,9 +16,9 @@ import (
 
 const maxPages, maxTries = 10_000, 3
 
-// A frontier gives each page of some hosts to a queue, once. A Store remembers only how
-// to be polite, so the frontier keeps a journal of its own: a line "+URL" for each page
-// that is found, and "-URL" for each that is finished.
+// A frontier adds each page of the given hosts to a queue, once. A polite.Store keeps only
+// robots.txt files and pacing, so the frontier records its progress in a journal: a line
+// "+URL" for each page that is found, and "-URL" for each that is finished.
 type frontier struct {
 	queue *polite.Queue
 	hosts []string
@@ -37,7 +37,7 @@ func (f *frontier) resume(journal *os.File) error {
 	}
 	// A run that was killed may have left half a line, which would name another URL.
 	text = text[:bytes.LastIndexByte(text, '\n')+1]
-	// Going backwards, a page is seen to be finished before it is found.
+	// Read backwards, so that a finished page's "-" line is seen before its "+" line.
 	for _, line := range slices.Backward(slices.Collect(strings.Lines(string(text)))) {
 		if link := strings.TrimSuffix(line[1:], "\n"); line[0] == '+' {
 			f.add(link)
@@ -49,8 +49,9 @@ func (f *frontier) resume(journal *os.File) error {
 	return journal.Truncate(int64(len(text)))
 }
 
-// add reports whether there is room for more. It keeps to the hosts: the transport guards
-// redirects, but where links and entries lead is up to the crawler.
+// add queues link if it is new, and reports whether there is room for more pages. It
+// ignores links to other hosts: the transport checks where redirects lead, but not the
+// URLs that the crawler supplies.
 func (f *frontier) add(link string) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -1,6 +1,6 @@
 package main
 
-// The command, and the sites that it crawls.
+// This file has the command's flags, and the sites that it crawls.
 
 import (
 	"context"

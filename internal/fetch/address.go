@@ -1,6 +1,7 @@
 package fetch
 
-// Which hosts and addresses are private. That includes all that are local or reserved.
+// This file decides which hosts and addresses are private. Local and reserved ones count
+// as private.
 
 import (
 	"net/netip"
@@ -15,8 +16,9 @@ func isPrivateHost(host string) bool {
 	return lastLabel(host) == "localhost"
 }
 
-// isOddNumber reports whether host is no plain address, yet some resolver reads
-// it as one: 127.1, 2130706433, 0x7f.0.0.1. No real name ends in a number.
+// isOddNumber reports whether host is a number that some resolvers read as an address
+// although netip does not, such as 127.1, 2130706433 or 0x7f.0.0.1. No real name ends in a
+// number.
 func isOddNumber(host string) bool {
 	if _, err := netip.ParseAddr(host); err == nil {
 		return false

@@ -1,8 +1,8 @@
 package fetch
 
-// The guarded transport checks each address between its look-up and its connection,
-// so that nothing reaches a forbidden one. The guard comes to the dialer in the
-// request's context, and so passes through any wrapper.
+// The guarded transport checks each address after the DNS look-up and before connecting,
+// so that nothing reaches a forbidden address. The dialer gets the guard from the
+// request's context, which passes through any wrapper.
 
 import (
 	"context"
@@ -48,7 +48,7 @@ func newBase(dial dialFunc) *http.Transport {
 		if err != nil {
 			return nil, err
 		}
-		return ownConn{conn, pool}, nil
+		return guardedConn{conn, pool}, nil
 	}
 	return transport
 }
@@ -73,8 +73,9 @@ func guardDialer(ctx context.Context, dialer *net.Dialer, address string) error 
 	return nil
 }
 
-// An ownConn was dialled by a guarded transport, so no hidden tunnel is behind its address.
-type ownConn struct {
+// A guardedConn was dialled by a guarded transport, so its remote address is known not to
+// be a hidden tunnel.
+type guardedConn struct {
 	net.Conn
 	pool *pool
 }

@@ -33,9 +33,10 @@ var decompressors = map[string]func(io.Reader) (io.ReadCloser, error){
 // otherCodings are the rest of IANA's HTTP Content Coding Registry. We cannot undo them.
 var otherCodings = strings.Fields("aes128gcm br compress dcb dcz exi pack200-gzip x-compress zstd")
 
-// readBody refuses bytes that are still compressed: they hold no rules, so they
-// would allow everything. Servers also send labels that are no coding, such as
-// "utf-8" or "none". Those are ignored if the body is text.
+// readBody reads and decompresses a body. It refuses bytes that are still compressed,
+// because they would parse as a file with no rules and allow everything. Servers also send
+// a Content-Encoding that names no real coding, such as "utf-8" or "none". That is ignored
+// if the body is text.
 func readBody(body io.Reader, header http.Header, limit int64) ([]byte, error) {
 	var coding, oddLabel string
 	for label := range listItems(header, "Content-Encoding") {
@@ -83,14 +84,14 @@ func decompress(body io.Reader, coding string, limit int64) ([]byte, error) {
 	return text, err
 }
 
-// ReadFile reads one byte past a limit, which tells the parser that the file goes
-// on. A limit of 0 is robots.MaxSize.
+// ReadFile reads up to limit+1 bytes. The extra byte tells the parser that the file is
+// over the limit. A limit of 0 means robots.MaxSize.
 func ReadFile(r io.Reader, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(r, cmp.Or(limit, robots.MaxSize)+1))
 }
 
-// A body that is not needed is read all the same if it is small and prompt,
-// since HTTP/1 can reuse a connection only then.
+// A body that is not needed is still read if it is small and arrives quickly, since HTTP/1
+// can reuse a connection only after the whole body is read.
 const (
 	maxDrainSize = 64 << 10
 	maxDrainTime = 250 * time.Millisecond

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// errFollowed can only be given afterwards, when the unchecked request has gone out.
+// errFollowed can be detected only after the unchecked request has been sent.
 var errFollowed = errors.New("the Base transport followed a redirect itself, unchecked; it must return redirects, as an http.Transport does")
 
 // A Client sends guarded requests. The zero Client is ready to use.
@@ -19,8 +19,9 @@ type Client struct {
 	UserAgent string
 	// PublicOnly puts every request under [GuardAll].
 	PublicOnly bool
-	// Timeout, if positive, bounds each request from sending to the end of its body.
-	// With no Timeout and no deadline, each wait for the site's next byte has a minute.
+	// Timeout, if positive, bounds each request from sending to the end of its body. With no
+	// Timeout and no deadline, a request fails after waiting a minute for the site's next
+	// byte.
 	Timeout time.Duration
 	// MaxFileSize replaces robots.MaxSize in [Client.Robots], for an editor that needs the whole file.
 	MaxFileSize int64
@@ -43,7 +44,7 @@ func (c Client) RoundTrip(req *http.Request) (*http.Response, error) {
 		if refusal := watch.failed(err); refusal != nil {
 			return nil, cmp.Or(req.Context().Err(), refusal)
 		}
-		return nil, x.explain(err)
+		return nil, x.callerError(err)
 	}
 	peer, refusal := watch.answered()
 	if refusal == nil && followedRedirect(req, resp) {
@@ -56,7 +57,7 @@ func (c Client) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	// The next hop is judged by resp.Request, which Base may omit or rewrite.
 	resp.Request = req.WithContext(withPeer(req.Context(), resp, peer))
-	x.adopt(resp)
+	x.wrapBody(resp)
 	if location := resp.Header.Get("Location"); resp.StatusCode/100 == 3 && Escape(location) != location {
 		resp.Header = resp.Header.Clone()
 		resp.Header.Set("Location", Escape(location)) // An http.Client would send it as it is.
@@ -96,7 +97,8 @@ func followedRedirect(req *http.Request, resp *http.Response) bool {
 	return resp.Request != nil && resp.Request.Response != nil && resp.Request.Response != req.Response
 }
 
-// CloseIdleConnections closes those of the transport in use, if it can.
+// CloseIdleConnections closes the idle connections of the base transport, if it has such a
+// method.
 func (c Client) CloseIdleConnections() {
 	(&http.Client{Transport: c.base()}).CloseIdleConnections()
 }

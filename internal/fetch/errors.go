@@ -12,7 +12,8 @@ import (
 // maxErrorSize bounds an error's text. net/http quotes what it cannot parse in full.
 const maxErrorSize = 1 << 10
 
-// A timeoutError is not context.DeadlineExceeded, which callers take for their own.
+// A timeoutError reports one of this package's time-outs. It does not match
+// context.DeadlineExceeded, which callers would mistake for their own deadline.
 type timeoutError time.Duration
 
 func (e timeoutError) Error() string {
@@ -21,8 +22,9 @@ func (e timeoutError) Error() string {
 func (timeoutError) Timeout() bool   { return true }
 func (timeoutError) Temporary() bool { return true }
 
-// sanitizeError cuts a transport's error short if it is huge, and keeps the caller from taking
-// another context's error for that of ctx. It returns most errors as they are.
+// sanitizeError returns a transport's error in a form that is safe to pass on. It
+// truncates a huge error, and wraps a context error that did not come from ctx, so that
+// the caller does not mistake it for ctx's. Other errors are returned unchanged.
 func sanitizeError(ctx context.Context, err error) error {
 	if err == nil {
 		return nil

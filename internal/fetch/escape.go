@@ -10,9 +10,10 @@ import (
 var urlParts = regexp.MustCompile(`(?s)^((?:[^:/?#]+:)?//[^/?#]*)?([^?#]*)([^#]*)(.*)$`)
 
 const (
-	// Spaces, controls and bytes beyond ASCII are unsafe everywhere. Package url would
-	// send an unsafe byte in a query as it is. With one in a path, it would undo the
-	// path's other escapes, such as %2F, and it refuses a % that starts no escape.
+	// These bytes must be escaped, in addition to spaces, controls and bytes beyond ASCII.
+	// Package url does not do this well: it sends an unsafe byte in a query unchanged, it
+	// undoes a path's other escapes, such as %2F, if the path has an unsafe byte, and it
+	// rejects a % that starts no escape.
 	unsafeInPath  = "\"<>`{}^|\\%"
 	unsafeInQuery = `"<>'`
 )

@@ -11,15 +11,15 @@ import (
 // maxStall bounds each wait for the site's next byte, in a request that has no other limit.
 const maxStall = time.Minute
 
-// An exchange is the life of one request, up to the end of its response's body.
-// It stands in for that body.
+// An exchange applies the time limit to one request, up to the end of its response's body.
+// It wraps that body.
 type exchange struct {
 	caller, ctx context.Context
 	cancel      context.CancelCauseFunc
 	body        io.ReadCloser
 
-	// The timer runs for the whole exchange, or only while the site is being waited
-	// for. It is nil if the caller's deadline is the only limit.
+	// The timer normally runs for the whole exchange. If timesStalls is set, it runs only
+	// during waits for the site. It is nil if the caller's deadline is the only limit.
 	timer       *time.Timer
 	timesStalls bool
 	hasResponse atomic.Bool
@@ -37,7 +37,8 @@ func newExchange(caller context.Context, timeout time.Duration) *exchange {
 	return x
 }
 
-// setWaiting says whether the next move is the site's.
+// setWaiting starts or stops the stall timer, according to whether the exchange is waiting
+// for the site.
 func (x *exchange) setWaiting(isWaiting bool) {
 	if x.timesStalls && isWaiting && x.ctx.Err() == nil {
 		x.timer.Reset(maxStall)
@@ -46,7 +47,8 @@ func (x *exchange) setWaiting(isWaiting bool) {
 	}
 }
 
-// request returns req as Base should get it.
+// request returns the copy of req to pass to Base, which has x's context and watch's
+// hooks.
 func (x *exchange) request(req *http.Request, watch *peerWatch) *http.Request {
 	req = req.WithContext(watch.attach(x.ctx))
 	if x.timesStalls && req.Body != nil && req.Body != http.NoBody {
@@ -55,7 +57,8 @@ func (x *exchange) request(req *http.Request, watch *peerWatch) *http.Request {
 	return req
 }
 
-// An upload is a request's body. While the site keeps taking it, the site has not stalled.
+// An upload wraps a request's body. Each read restarts the stall timer, since a site that
+// is accepting data has not stalled.
 type upload struct {
 	io.ReadCloser
 	exchange *exchange
@@ -73,8 +76,8 @@ func (u upload) Read(p []byte) (int, error) {
 	return u.ReadCloser.Read(p)
 }
 
-// adopt makes x end with resp's body.
-func (x *exchange) adopt(resp *http.Response) {
+// wrapBody wraps resp's body, so that x ends when the body does.
+func (x *exchange) wrapBody(resp *http.Response) {
 	// After a switch of protocols the body is the caller's connection, which it writes to.
 	if resp.Body == http.NoBody || resp.StatusCode == http.StatusSwitchingProtocols {
 		x.end()
@@ -92,8 +95,8 @@ func (x *exchange) end() {
 	x.cancel(nil)
 }
 
-// explain returns the error that the caller should see for one of Base's.
-func (x *exchange) explain(err error) error {
+// callerError converts an error from Base into the one that the caller should see.
+func (x *exchange) callerError(err error) error {
 	if timeout, ok := context.Cause(x.ctx).(timeoutError); ok {
 		return timeout
 	}
@@ -107,7 +110,7 @@ func (x *exchange) Read(p []byte) (int, error) {
 	if err == io.EOF {
 		x.end()
 	} else if err != nil {
-		err = x.explain(err)
+		err = x.callerError(err)
 	}
 	return n, err
 }

@@ -62,8 +62,8 @@ type Hop struct {
 	Status int
 }
 
-// get requests rawURL, without its user info, and follows redirects. It shows
-// every response to answered, the last included. The caller closes that one's body.
+// get requests rawURL, without its user info, and follows redirects. It calls answered
+// with every response, including the last. The caller must close the last response's body.
 func (c Client) get(ctx context.Context, rawURL string, header http.Header, answered func(*http.Response)) (*http.Response, error) {
 	target, err := Resolve(new(url.URL), rawURL)
 	if err != nil {

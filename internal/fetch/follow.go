@@ -1,6 +1,7 @@
 package fetch
 
-// Requests for other things than robots.txt, whose redirects an http.Client follows.
+// This file has the requests for files other than robots.txt. An http.Client follows their
+// redirects.
 
 import (
 	"bytes"

@@ -1,6 +1,6 @@
 package fetch
 
-// What a response's headers say about time.
+// This file reads the headers that say how long to cache a response, and when to retry.
 
 import (
 	"errors"

@@ -1,8 +1,8 @@
 package fetch
 
-// The guard has one rule: where a public site chose the host, the host must be
-// public too. Names are judged here, without a look-up. The addresses behind them
-// are judged in base.go as we dial them, and in peer.go if another Base does.
+// The guard has one rule: if a public site chose the host, the host must be public too.
+// This file checks host names, without a DNS look-up. Their addresses are checked in
+// base.go if the guarded transport dials them, and in peer.go if another Base does.
 
 import (
 	"context"
@@ -16,23 +16,24 @@ import (
 // ErrPrivateAddress is matched by every refusal of the guard.
 var ErrPrivateAddress = errors.New("a local or private address")
 
-// A Guard says how closely a request's host is checked. Each includes the one before.
+// A Guard says how strictly a request's host is checked. Each level includes the checks of
+// the one before.
 type Guard uint8
 
 const (
-	// Unguarded is for a host that the caller chose, or a private site did.
+	// Unguarded is for a host that the caller or a private site chose.
 	Unguarded Guard = iota
-	// GuardName is for the choice of a site that may be public. The host must not
-	// be plainly private, and a guarded transport dials public addresses only.
+	// GuardName is for a host chosen by a site that may be public. The host's name must not be
+	// visibly private, and a guarded transport dials only public addresses.
 	GuardName
-	// GuardPeer is for the choice of a site that answered from a public address.
-	// No Base may send to a peer that is seen to be private.
+	// GuardPeer is for a host chosen by a site that answered from a public address. With any
+	// Base, the request is refused if its connection leads to a private address.
 	GuardPeer
 	// GuardAll also refuses a host whose address cannot be seen.
 	GuardAll
 )
 
-// checkName refuses a host that is plainly not public.
+// checkName refuses a host whose name alone shows that it is not public.
 func (g Guard) checkName(host string) error {
 	if g >= GuardName && (isPrivateHost(host) || isOddNumber(host)) {
 		return g.refuse(host)
@@ -63,21 +64,21 @@ func (g Guard) refuse(host string) error {
 
 type guardKey struct{}
 
-// WithGuard puts the first host of each request made under the returned context
-// under g. It is for URLs that a site chose by other means than a redirect, and
-// for the robots.txt of a redirect's target.
+// WithGuard returns a context whose requests are checked under g, until they are
+// redirected to another host. It is for URLs that a site chose by other means than a
+// redirect, and for the robots.txt of a redirect's target.
 func WithGuard(ctx context.Context, g Guard) context.Context {
 	return context.WithValue(ctx, guardKey{}, g)
 }
 
 // GuardFor returns the guard for a URL that resp names, in its Location or its body.
 func GuardFor(resp *http.Response, u *url.URL) Guard {
-	guard, _ := Client{}.Inspect(&http.Request{URL: u, Response: resp}) // A request for u gets the error too.
+	guard, _ := Client{}.Inspect(&http.Request{URL: u, Response: resp}) // Any error is reported when u is requested.
 	return guard
 }
 
-// Inspect returns the guard that req is under. If its host is plainly against
-// that, the error matches [ErrPrivateAddress].
+// Inspect returns the guard that applies to req. If the host's name alone breaks that
+// guard, the error matches [ErrPrivateAddress].
 func (c Client) Inspect(req *http.Request) (Guard, error) {
 	_, guard, err := c.inspect(req)
 	return guard, err
@@ -105,8 +106,9 @@ func hostOf(req *http.Request) (string, error) {
 	return location.Hostname(), nil
 }
 
-// guardOf looks back past hops on the same host to whoever chose that host. So a
-// site cannot shed the guard by redirecting to itself while its name moves to a private address.
+// guardOf returns the guard for a request to host. It skips earlier hops on the same host,
+// to find who chose that host. Otherwise a site could escape the guard by redirecting to
+// itself while it points its name at a private address.
 func guardOf(req *http.Request, host string) Guard {
 	for ; req.Response != nil; req = req.Response.Request {
 		if from, err := hostOf(req.Response.Request); err != nil || from != host {

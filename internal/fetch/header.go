@@ -12,7 +12,7 @@ const MaxHeaderSize = 256 << 10
 
 var errHeaderSize = fmt.Errorf("the response's headers are over %d KiB", MaxHeaderSize>>10)
 
-// checkHeaderSize is for a Base that has no such limit of its own.
+// checkHeaderSize enforces MaxHeaderSize, in case Base has no such limit of its own.
 func checkHeaderSize(header http.Header) error {
 	size := 0
 	for name, values := range header {

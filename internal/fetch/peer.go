@@ -34,12 +34,12 @@ type peerWatch struct {
 	guard  Guard
 	cancel context.CancelCauseFunc
 
-	mu           sync.Mutex
-	indirect     bool // The connection that is being sought is to a proxy, or to a host that Base chose.
-	triedPrivate bool // One of the addresses that were dialled for it is private.
-	peer         peerKind
-	isOwn        bool // The connection is an ownConn.
-	refusal      error
+	mu            sync.Mutex
+	indirect      bool // The connection that is being sought is to a proxy, or to a host that Base chose.
+	triedPrivate  bool // One of the addresses that were dialled for it is private.
+	peer          peerKind
+	isGuardedConn bool // The connection is a guardedConn.
+	refusal       error
 }
 
 type watchKey struct{}
@@ -83,41 +83,41 @@ func (w *peerWatch) gotConn(info httptrace.GotConnInfo) {
 	if remote := conn.RemoteAddr(); remote != nil && !w.indirect && !(shared && isTunnel(secure)) {
 		w.peer = kindOf(remote.String())
 	}
-	own, isOwn := conn.(ownConn)
-	w.indirect, w.triedPrivate, w.isOwn = false, false, isOwn
-	if isOwn && shared && !info.Reused {
-		own.pool.noteHTTP2()
+	guarded, isGuardedConn := conn.(guardedConn)
+	w.indirect, w.triedPrivate, w.isGuardedConn = false, false, isGuardedConn
+	if isGuardedConn && shared && !info.Reused {
+		guarded.pool.noteHTTP2()
 	}
 	guard := w.guard
-	if isOwn && guard == GuardName {
+	if isGuardedConn && guard == GuardName {
 		guard = GuardPeer // The connection may have been dialled for an unguarded request.
 	}
 	if err := guard.checkPeer(w.host, w.peer); err != nil {
 		w.refusal = err
 		w.cancel(err)
-		// HTTP/1 may write before it looks at the context, so its connection must go.
-		// HTTP/2 looks first, and other requests use its connection.
+		// HTTP/1 may write the request before it checks the context, so its connection must be
+		// closed. HTTP/2 checks first, and other requests share its connection.
 		if !shared {
 			info.Conn.Close()
 		}
 	}
 }
 
-// answered returns the site's peer after a response, and the guard's refusal if there
-// is one. A private peer earns a site trust only if we dialled it: another dialer may
-// lead every site through a local tunnel.
+// answered returns the site's peer after a response, and the guard's refusal if there is
+// one. A site counts as private only if the guarded transport dialled it, because another
+// dialer may send every site through a local tunnel.
 func (w *peerWatch) answered() (peerKind, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	refusal := cmp.Or(w.refusal, w.guard.checkPeer(w.host, w.peer)) // Base may have shown no connection at all.
-	if w.peer == privatePeer && !w.isOwn {
+	if w.peer == privatePeer && !w.isGuardedConn {
 		return unknownPeer, refusal
 	}
 	return w.peer, refusal
 }
 
-// failed returns the guard's refusal in place of Base's error, or nil. Errors such as
-// "connection refused" would let a user map the ports of a private network.
+// failed returns the guard's refusal to report instead of Base's error, or nil. Errors
+// such as "connection refused" would let a user map the ports of a private network.
 func (w *peerWatch) failed(err error) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -132,7 +132,7 @@ func (w *peerWatch) failed(err error) error {
 	case w.indirect && errors.Is(err, ErrPrivateAddress):
 		return w.guard.checkPeer(w.host, unknownPeer)
 	case errors.Is(err, ErrPrivateAddress):
-		return w.guard.refuse(w.host) // The dialer's wrapping has the address.
+		return w.guard.refuse(w.host) // The dialer's error would reveal the address.
 	case w.triedPrivate && !w.indirect && w.peer == unknownPeer:
 		return w.guard.checkPeer(w.host, privatePeer)
 	}
@@ -167,7 +167,8 @@ func isTunnel(conn *tls.Conn) bool {
 
 type peerKey struct{}
 
-// A peerMark travels in the context of a response's Request, to the next hop.
+// A peerMark records a response's peer. It is kept in the context of the response's
+// Request, where the next hop finds it.
 type peerMark struct {
 	resp *http.Response
 	peer peerKind
@@ -177,8 +178,9 @@ func withPeer(ctx context.Context, resp *http.Response, peer peerKind) context.C
 	return context.WithValue(ctx, peerKey{}, peerMark{resp, peer})
 }
 
-// peerOf trusts a private mark only on the response that earned it, because a
-// caller may reuse a marked context for a request to another site.
+// peerOf returns the peer that resp came from. A private mark counts only for the response
+// that it was made for, because a caller may reuse the context for a request to another
+// site.
 func peerOf(resp *http.Response) peerKind {
 	mark, _ := resp.Request.Context().Value(peerKey{}).(peerMark)
 	if mark.peer == privatePeer && mark.resp != resp {

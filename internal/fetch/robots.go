@@ -32,9 +32,9 @@ func (r Result) Last() Hop {
 // Robots fetches the robots.txt at exactly rawURL, within [Timeout], or
 // c.Timeout if that is shorter.
 //
-// An error means that the file is unreachable, so nothing may be crawled; the
-// Result still says how far the fetch got. With no error and Found false there
-// is no file ([Missing], or too many redirects), so everything may be.
+// An error means that the file is unreachable, so nothing may be crawled. The Result still
+// says how far the fetch got. If there is no error and Found is false, the site has no
+// file ([Missing], or too many redirects), so everything may be crawled.
 func (c Client) Robots(ctx context.Context, rawURL string) (Result, error) {
 	timeout := Timeout
 	if c.Timeout > 0 {
@@ -45,7 +45,7 @@ func (c Client) Robots(ctx context.Context, rawURL string) (Result, error) {
 	header := http.Header{
 		// Some firewalls answer 403 or 406 without this, which would read as no rules.
 		"Accept": {"text/plain, */*;q=0.8"},
-		// Left to ask for gzip itself, net/http would undo one coding and hide the rest.
+		// If net/http added this header itself, it would undo one coding and hide any others.
 		"Accept-Encoding": {"gzip"},
 	}
 	result := Result{Lifetime: MaxLifetime}

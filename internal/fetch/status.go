@@ -14,9 +14,9 @@ type Meaning int
 const (
 	// Unreachable means that the site is in trouble, so nothing may be crawled.
 	Unreachable Meaning = iota
-	// Inconclusive means that the answer is about the exchange, and does not say
-	// what the file holds or whether there is one. We crawl nothing, though a
-	// crawler that goes by the status's class alone does.
+	// Inconclusive means that the status is about this one request, and does not say whether
+	// there is a file or what it holds. We crawl nothing. A crawler that looks only at the
+	// status's first digit would go ahead.
 	Inconclusive
 	// Found means that the body is the file.
 	Found
@@ -46,10 +46,11 @@ func MeaningOf(status int) Meaning {
 	return Unreachable
 }
 
-// Closes reports whether an answer with this meaning keeps us off the site.
+// Closes reports whether an answer with this meaning closes the site to crawling.
 func (m Meaning) Closes() bool { return m == Unreachable || m == Inconclusive }
 
-// A StatusError is an unwanted HTTP status. It uses the standard's words, never the server's.
+// A StatusError is an unwanted HTTP status. Its text is the standard reason phrase, never
+// the server's.
 type StatusError int
 
 func (e StatusError) Error() string {

@@ -13,9 +13,9 @@ import (
 // ErrMalformedURL stands in for net/url's errors, which quote the URL, password and all.
 var ErrMalformedURL = errors.New("malformed URL")
 
-// WithoutUser returns a copy of u that is fit to show. That is the empty URL if
-// u has no valid origin: "me:secret@example.com" parses as the scheme "me" and
-// the password in plain view.
+// WithoutUser returns a copy of u that is safe to show. If u has no valid origin, it
+// returns the empty URL, because a password may be in another field:
+// "me:secret@example.com" parses as the scheme "me" and an opaque part.
 func WithoutUser(u *url.URL) *url.URL {
 	if _, err := Locate(u); err != nil {
 		return new(url.URL)
@@ -25,9 +25,9 @@ func WithoutUser(u *url.URL) *url.URL {
 	return &shown
 }
 
-// HideUser is [WithoutUser] for text that need not parse, and changes nothing
-// else in it. Where the end of the user info is a guess, as when a password has
-// a slash in it, all that comes before the last @ gives way to "...".
+// HideUser is like [WithoutUser] for text that may not be a valid URL. It changes nothing
+// but the user info. If it is unclear where that ends, as when a password has a slash in
+// it, everything up to the last @ is replaced by "...".
 func HideUser(text string) string {
 	if !strings.Contains(text, "@") {
 		return text

@@ -18,8 +18,9 @@ import (
 // processes, and has nothing to close. Its methods are those of polite.Store.
 type Store struct {
 	root string
-	// Waiting for a file's lock takes a thread and cannot be cancelled. So only one
-	// caller for each key does, and the others wait for its channel here.
+	// Waiting for a file lock occupies a thread and cannot be cancelled. So only one caller
+	// for each key waits for the lock, and the others wait for that caller's channel in
+	// writers.
 	writers sync.Map // from file to chan struct{}
 }
 

@@ -43,7 +43,8 @@ func (s *Store) fileOf(key string) file {
 
 func (f file) shard() string { return filepath.Dir(string(f)) }
 
-// lock waits for the key's lock. With the flag os.O_EXCL it fails instead.
+// lock takes the key's lock, waiting if another writer has it. With the flag os.O_EXCL, it
+// fails instead of waiting.
 func (f file) lock(flag int) (unlock func(), err error) {
 	path := string(f) + ".lock"
 	for {
@@ -56,7 +57,8 @@ func (f file) lock(flag int) (unlock func(), err error) {
 		if err != nil {
 			return nil, err
 		}
-		// The last holder has removed its file, so a lock on that one excludes nobody.
+		// A holder removes the lock file when it unlocks. A lock on a removed file excludes
+		// nobody, so check that path still names the file that was opened.
 		opened, err := lock.Stat()
 		if err != nil {
 			lock.Close()
@@ -64,7 +66,8 @@ func (f file) lock(flag int) (unlock func(), err error) {
 		}
 		if named, err := os.Stat(path); err == nil && os.SameFile(opened, named) {
 			return func() {
-				// Windows removes no file that is open, which makes it safe to try again afterwards.
+				// Windows cannot remove an open file, so try again after closing it. That is safe, because
+				// the removal fails if another writer has opened the file.
 				err := os.Remove(path)
 				if lock.Close(); err != nil && runtime.GOOS == "windows" {
 					_ = os.Remove(path)
@@ -87,23 +90,23 @@ func (f file) read() (value []byte, left time.Duration, err error) {
 	return data[expirySize:], left, nil
 }
 
-// write needs the key's lock.
+// write replaces the key's value. The caller must hold the key's lock.
 func (f file) write(value []byte, expiry time.Time) error {
 	if len(value) == 0 {
 		return robustio.RemoveAll(string(f))
 	}
-	draft := string(f) + ".draft"
-	if err := os.WriteFile(draft, append(binary.BigEndian.AppendUint64(nil, uint64(expiry.UnixNano())), value...), 0o600); err != nil {
-		_ = os.Remove(draft)
+	temp := string(f) + ".draft"
+	if err := os.WriteFile(temp, append(binary.BigEndian.AppendUint64(nil, uint64(expiry.UnixNano())), value...), 0o600); err != nil {
+		_ = os.Remove(temp)
 		return err
 	}
-	// With its expiry as its time, a live file need not be opened by a sweep.
-	_ = os.Chtimes(draft, time.Time{}, expiry)
-	return robustio.Rename(draft, string(f)) // On Windows this waits for a reader to finish.
+	// Use the expiry as the modification time, so that a sweep need not open live files.
+	_ = os.Chtimes(temp, time.Time{}, expiry)
+	return robustio.Rename(temp, string(f)) // On Windows this waits for a reader to finish.
 }
 
-// sweepShard removes the expired files of f's shard, now and then. It waits for no
-// key that is locked. What fails is left for the next sweep.
+// sweepShard removes the expired files of f's shard, at most once in sweepEvery. It skips
+// keys that are locked, and leaves any failure for the next sweep.
 func (f file) sweepShard() {
 	mark, now := filepath.Join(f.shard(), "swept"), time.Now()
 	if info, err := os.Stat(mark); err == nil && now.Sub(info.ModTime()).Abs() < sweepEvery {
@@ -119,7 +122,8 @@ func (f file) sweepShard() {
 	}
 }
 
-// removeIfExpired goes by the expiry in the file, since a copy of the folder may have other times.
+// removeIfExpired reads the expiry from inside the file, since copying the folder may have
+// changed the modification times.
 func (f file) removeIfExpired() {
 	unlock, err := f.lock(os.O_EXCL)
 	if err != nil {

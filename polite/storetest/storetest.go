@@ -5,8 +5,8 @@
 //	}
 package storetest
 
-// A slow machine must not fail a correct store. So what should last is given an hour,
-// and what should end is given a second and then slept out.
+// A slow machine must not fail a correct store. So a value that should last gets a ttl of
+// an hour. A value that should expire gets a second, and the check sleeps for longer.
 
 import (
 	"bytes"
@@ -23,17 +23,17 @@ import (
 )
 
 // TestStore returns every way in which it finds that store breaks the contract of
-// [polite.Store], or nil. It takes a few seconds. Its keys are random and expire
-// within an hour, so the store need not be empty. It cannot see whether what has
-// expired still takes up room.
+// [polite.Store], or nil. It takes a few seconds. Its keys are random and expire within an
+// hour, so the store need not be empty. It cannot check that expired values are removed
+// from storage.
 func TestStore(ctx context.Context, store polite.Store) error {
 	failures := make([]error, len(checks))
 	var wg sync.WaitGroup
 	for i, check := range checks {
 		wg.Go(func() {
-			p := &probe{ctx: ctx, store: store, prefix: "storetest:" + rand.Text()}
-			if check.run(p); p.err != nil {
-				failures[i] = fmt.Errorf("%s: %w", check.name, p.err)
+			c := &checker{ctx: ctx, store: store, prefix: "storetest:" + rand.Text()}
+			if check.run(c); c.err != nil {
+				failures[i] = fmt.Errorf("%s: %w", check.name, c.err)
 			}
 		})
 	}
@@ -45,80 +45,80 @@ const pastASecond = 1100 * time.Millisecond
 
 var checks = []struct {
 	name string
-	run  func(*probe)
+	run  func(*checker)
 }{
-	{"values", func(p *probe) {
+	{"values", func(c *checker) {
 		old := ""
 		for _, value := range []string{"", strings.Repeat("\x00\xff\r\n", 200<<10), "short", "short", "", "again"} {
-			p.set("", old, value, time.Hour)
-			p.want("", value)
+			c.set("", old, value, time.Hour)
+			c.want("", value)
 			old = value
 		}
 	}},
-	{"keys", func(p *probe) {
+	{"keys", func(c *checker) {
 		long := strings.Repeat("x", 1000)
 		keys := []string{"a", "A", "/../a", `\a`, ":a b\x00", "é", long + "1", long + "2"}
 		for _, key := range keys {
-			p.set(key, "", key, time.Hour)
+			c.set(key, "", key, time.Hour)
 		}
 		for _, key := range keys {
-			p.want(key, key)
+			c.want(key, key)
 		}
 	}},
-	{"comparison", func(p *probe) {
-		p.require(!p.swap("", "a", "b", time.Hour), "a key with no value was taken to have one")
-		p.set("", "", "a", time.Hour)
+	{"comparison", func(c *checker) {
+		c.require(!c.swap("", "a", "b", time.Hour), "a key with no value was taken to have one")
+		c.set("", "", "a", time.Hour)
 		for _, old := range []string{"", "A", "a ", "b"} {
-			p.require(!p.swap("", old, "b", time.Hour) && !p.swap("", old, "", 0), "%q was taken for %q", old, "a")
+			c.require(!c.swap("", old, "b", time.Hour) && !c.swap("", old, "", 0), "%q was taken for %q", old, "a")
 		}
-		p.want("", "a")
+		c.want("", "a")
 	}},
-	{"one winner", func(p *probe) {
-		p.set("old", "", "old", time.Hour)
+	{"one winner", func(c *checker) {
+		c.set("old", "", "old", time.Hour)
 		for _, old := range []string{"", "old"} {
 			var winners atomic.Int32
 			var wg sync.WaitGroup
 			for i := range 16 {
 				wg.Go(func() {
-					if p.swap(old, old, fmt.Sprint(i), time.Hour) {
+					if c.swap(old, old, fmt.Sprint(i), time.Hour) {
 						winners.Add(1)
 					}
 				})
 			}
 			wg.Wait()
-			p.require(winners.Load() == 1, "%d callers replaced %q", winners.Load(), old)
+			c.require(winners.Load() == 1, "%d callers replaced %q", winners.Load(), old)
 		}
 	}},
-	{"expiry", func(p *probe) {
-		p.set("brief", "", "x", time.Second)
-		p.set("renewed", "", "x", time.Hour/2)
-		p.set("renewed", "x", "x", time.Hour)
+	{"expiry", func(c *checker) {
+		c.set("brief", "", "x", time.Second)
+		c.set("renewed", "", "x", time.Hour/2)
+		c.set("renewed", "x", "x", time.Hour)
 		time.Sleep(pastASecond)
-		p.want("brief", "")
-		p.set("brief", "", "y", time.Hour)
-		left, _ := p.want("renewed", "x")
-		p.require(left > time.Hour-time.Minute && left <= time.Hour-time.Second, "a second into an hour, Get says that %v is left", left)
+		c.want("brief", "")
+		c.set("brief", "", "y", time.Hour)
+		left, _ := c.want("renewed", "x")
+		c.require(left > time.Hour-time.Minute && left <= time.Hour-time.Second, "a second into an hour, Get says that %v is left", left)
 	}},
-	{"clock", func(p *probe) {
+	{"clock", func(c *checker) {
 		const step = 20 * time.Millisecond // A clock that counts whole seconds would shorten delays.
-		_, last := p.want("", "")
+		_, last := c.want("", "")
 		for range 3 {
 			time.Sleep(step)
-			_, now := p.want("", "")
-			p.require(now.Sub(last) >= step/2 && now.Sub(last) < time.Minute, "in %v, the clock went from %v to %v", step, last, now)
+			_, now := c.want("", "")
+			c.require(now.Sub(last) >= step/2 && now.Sub(last) < time.Minute, "in %v, the clock went from %v to %v", step, last, now)
 			last = now
 		}
 	}},
-	{"context", func(p *probe) {
-		ctx, cancel := context.WithCancel(p.ctx)
+	{"context", func(c *checker) {
+		ctx, cancel := context.WithCancel(c.ctx)
 		cancel()
-		_, err := p.store.CompareAndSwap(ctx, p.prefix, nil, []byte("x"), time.Hour)
-		p.require(err != nil, "CompareAndSwap ignored a context that had ended")
+		_, err := c.store.CompareAndSwap(ctx, c.prefix, nil, []byte("x"), time.Hour)
+		c.require(err != nil, "CompareAndSwap ignored a context that had ended")
 	}},
 }
 
-// A probe makes one check's calls, and keeps its first failure.
-type probe struct {
+// A checker makes one check's calls, and keeps the first failure.
+type checker struct {
 	ctx    context.Context
 	store  polite.Store
 	prefix string
@@ -127,35 +127,35 @@ type probe struct {
 	err error
 }
 
-func (p *probe) note(err error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.err == nil {
-		p.err = err
+func (c *checker) note(err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.err == nil {
+		c.err = err
 	}
 }
 
-func (p *probe) require(ok bool, format string, args ...any) {
+func (c *checker) require(ok bool, format string, args ...any) {
 	if !ok {
-		p.note(fmt.Errorf(format, args...))
+		c.note(fmt.Errorf(format, args...))
 	}
 }
 
-func (p *probe) swap(key, old, value string, ttl time.Duration) bool {
-	swapped, err := p.store.CompareAndSwap(p.ctx, p.prefix+key, []byte(old), []byte(value), ttl)
-	p.note(err)
+func (c *checker) swap(key, old, value string, ttl time.Duration) bool {
+	swapped, err := c.store.CompareAndSwap(c.ctx, c.prefix+key, []byte(old), []byte(value), ttl)
+	c.note(err)
 	return swapped
 }
 
 // set is a swap that must succeed.
-func (p *probe) set(key, old, value string, ttl time.Duration) {
-	p.require(p.swap(key, old, value, ttl), "CompareAndSwap(%.80q) did not replace %.40q", p.prefix+key, old)
+func (c *checker) set(key, old, value string, ttl time.Duration) {
+	c.require(c.swap(key, old, value, ttl), "CompareAndSwap(%.80q) did not replace %.40q", c.prefix+key, old)
 }
 
 // want checks the value of key.
-func (p *probe) want(key, want string) (left time.Duration, now time.Time) {
-	got, left, now, err := p.store.Get(p.ctx, p.prefix+key)
-	p.note(err)
-	p.require(bytes.Equal(got, []byte(want)), "Get(%.80q) = %.40q (%d bytes), want %.40q (%d bytes)", p.prefix+key, got, len(got), want, len(want))
+func (c *checker) want(key, want string) (left time.Duration, now time.Time) {
+	got, left, now, err := c.store.Get(c.ctx, c.prefix+key)
+	c.note(err)
+	c.require(bytes.Equal(got, []byte(want)), "Get(%.80q) = %.40q (%d bytes), want %.40q (%d bytes)", c.prefix+key, got, len(got), want, len(want))
 	return left, now
 }

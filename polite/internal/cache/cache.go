@@ -2,8 +2,8 @@
 // who need it, keeps the last good copy through failures, stays within a size, and
 // shares files with other workers through a store.
 //
-// No delay or pause is kept here, and back-offs are kept apart from the files. So
-// eviction costs a fetch, and never shortens a wait.
+// Delays and pauses are not kept here, and back-offs are kept apart from the files. So
+// eviction costs a fetch, but never shortens a wait.
 package cache
 
 import (
@@ -49,8 +49,8 @@ type Config struct {
 	Size   int           // in bytes
 	Store  *store.Client // nil if nothing is shared
 
-	// No file is fetched while Pacer has its host paused, and at most MaxFetches at
-	// once for each host. PaceKey names the host.
+	// PaceKey returns the key of an origin's host. No file is fetched while Pacer has that
+	// host paused, and at most MaxFetches are fetched from it at once.
 	Pacer      *pace.Pacer
 	PaceKey    func(Origin) string
 	MaxFetches int
@@ -61,13 +61,13 @@ type Cache struct {
 	config     Config
 	clock      clock.Clock
 	fetchSlots *pace.Pacer
-	tdmSlots   *pace.Pacer // one for each origin
+	tdmSlots   *pace.Pacer // one slot for each origin's fetch of tdmrep.json
 
 	mu           sync.Mutex
 	items        map[Origin]*item
-	spellings    map[Origin]Origin // from others, such as Example.com:443, to Locate's
+	spellings    map[Origin]Origin // from another spelling, such as Example.com:443, to the canonical one
 	small, large itemList
-	uses         uint64 // This is the clock for eviction.
+	uses         uint64 // This counts uses of items, and serves as the clock for eviction.
 	random       *rand.Rand
 	flights      map[Origin]*flight
 	backOffs     *expiring.Map[backOff]
@@ -77,7 +77,7 @@ type Cache struct {
 	hits, misses, evictions, fetches, failures, pauses, forgets atomic.Uint64
 }
 
-// An item is an origin's place in the cache.
+// An item is what the cache holds for one origin.
 type item struct {
 	origin Origin
 	entry  *Entry
@@ -154,7 +154,8 @@ func (c *Cache) Allows(u *url.URL) bool {
 	return true
 }
 
-// Peek returns what is known of an origin, fresh or not, or nil. That does not count as a use.
+// Peek returns the origin's entry, fresh or not, or nil. It does not protect the entry
+// from eviction, as a use would.
 func (c *Cache) Peek(origin Origin) *Entry {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -189,11 +190,11 @@ func (c *Cache) forgetLocally(origin Origin) {
 	}
 }
 
-// Forgets returns a number that Forget changes. While it stays the same, an origin
-// that has left the cache was only evicted, and an Entry from before still holds.
+// Forgets returns a counter that Forget increases. If it has not changed, an origin that
+// has left the cache was only evicted, so an earlier Entry for it is still valid.
 func (c *Cache) Forgets() uint64 { return c.forgets.Load() }
 
-// Stats are a Cache's figures. polite.Stats says what each means.
+// Stats are a Cache's metrics. polite.Stats says what each means.
 type Stats struct {
 	Hits, Misses, Evictions, Fetches, Failures, Pauses uint64
 	Origins, Bytes, Fetching                           int

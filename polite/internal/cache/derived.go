@@ -1,7 +1,7 @@
 package cache
 
-// What is built from a file on first use, so that it takes no room in the cache of a
-// crawler that never asks.
+// The values in this file are built from a robots.txt on first use, so that they take no
+// memory in a crawler that never asks for them.
 
 import (
 	"strings"
@@ -53,7 +53,7 @@ func (c *Cache) Policy(origin Origin, good *Copy) *page.Policy {
 	return policy
 }
 
-// resize charges an origin for what its entry has built since it was cached.
+// resize recomputes an origin's size, after its entry has built a derived value.
 func (c *Cache) resize(origin Origin) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

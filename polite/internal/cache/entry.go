@@ -14,7 +14,8 @@ const (
 	maxStaleness = 30 * 24 * time.Hour // RFC 9309 section 2.3.1.4
 	minBackOff   = time.Minute
 	maxBackOff   = time.Hour
-	// backOffMemory is how long after a back-off ends the next one is still twice as long.
+	// backOffMemory is how long a back-off is remembered after it ends. A failure within that
+	// time doubles it.
 	backOffMemory = time.Hour
 )
 
@@ -23,7 +24,7 @@ var ErrPaused = errors.New("the host is paused")
 
 var errEarlierFailure = errors.New("the last fetch failed, and the site is being left alone")
 
-// An Entry is what one fetch left known about an origin. It is immutable.
+// An Entry is what is known about an origin after one fetch. It is immutable.
 type Entry struct {
 	Good    *Copy     // the site's last answer, from this fetch or an earlier one; nil if none
 	Expires time.Time // when to fetch again
@@ -64,8 +65,8 @@ func (c *Copy) Delay() time.Duration {
 	return max(crawlDelay, c.rates.Interval(time.Now()))
 }
 
-// answered compiles the result of a fetch that was made at a given time.
-func answered(result fetch.Result, fetched time.Time, agents []string) *Entry {
+// newEntry returns the entry for a successful fetch that was made at the given time.
+func newEntry(result fetch.Result, fetched time.Time, agents []string) *Entry {
 	file := robots.ParseBytes(result.Body)
 	good := &Copy{
 		Source:  result.Last(),
@@ -100,7 +101,8 @@ func Failed(old *Entry, status int, header http.Header, err error) *Entry {
 
 func nextBackOff(last time.Duration) time.Duration { return min(max(2*last, minBackOff), maxBackOff) }
 
-// postponed returns the entry that stands in for old, which may be nil, while it cannot be fetched.
+// postponed returns the entry to use until the given time, when a fetch could not be
+// started. It keeps the good copy of old, which may be nil.
 func postponed(old *Entry, until time.Time, status int, why error) *Entry {
 	e := &Entry{Failure: why, Status: status, Expires: until}
 	if old != nil {
@@ -112,7 +114,7 @@ func postponed(old *Entry, until time.Time, status int, why error) *Entry {
 // IsFresh reports whether e has not expired. It is false for a nil Entry.
 func (e *Entry) IsFresh() bool { return e != nil && time.Until(e.Expires) > 0 }
 
-// HasRules reports whether e has a good copy that is not too old to go by.
+// HasRules reports whether e has a good copy that is recent enough to use.
 func (e *Entry) HasRules() bool {
 	return e.Failure == nil || e.Good != nil && time.Since(e.Good.Fetched) < maxStaleness
 }

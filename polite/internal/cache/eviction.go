@@ -1,13 +1,13 @@
 package cache
 
-// When the cache is full, a few items are drawn at random, and the one that has cost
-// the most since its last use goes: its size times its idle time. Always taking the
-// least recently used would never hit in a crawl that goes round more sites than
-// fit, and would let one large file push out hundreds of small ones.
+// When the cache is full, it samples a few items at random, and evicts the one with the
+// highest cost: its size times its idle time. Evicting the least recently used item would
+// get no hits in a crawl that cycles through more sites than fit. It would also let one
+// large file push out hundreds of small ones.
 //
-// Large items are too few to be drawn among the others, so they have a list of their
-// own. A full cache leaves them an eighth of its size, and no less: they are also
-// the most costly to fetch again.
+// Large items are too rare to appear in a sample of all items, so they have their own
+// list. While that list is within an eighth of the cache, small items are evicted first,
+// because large files are also the most costly to fetch again.
 
 import (
 	"cmp"
@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	drawn      = 4   // This many items are compared for one eviction.
+	sampleSize = 4   // This many items are compared for one eviction.
 	largeRatio = 512 // An item is large if fewer than this many would fill the cache.
-	largeShare = 8   // The large ones keep one part in this many.
+	largeShare = 8   // Large items may keep 1/largeShare of a full cache.
 )
 
 // An itemList holds items in no order.
@@ -74,8 +74,9 @@ func (c *Cache) remove(it *item) {
 	delete(c.items, it.origin)
 }
 
-// makeRoom evicts any item but latest, whose every page would then cost a fetch.
-// If that alone is over the large ones' share, it is kept on top of the limit.
+// makeRoom evicts items until the cache fits its limit. It never evicts latest, or each
+// page of that site would cost a fetch. If latest alone exceeds the large items' share, it
+// does not count towards the limit.
 func (c *Cache) makeRoom(latest *item) {
 	limit, extra := c.config.Size, 0
 	if latest.size > limit/largeShare {
@@ -95,14 +96,15 @@ func (c *Cache) makeRoom(latest *item) {
 	}
 }
 
-// costliest returns the costliest of a draw from l, or nil if l has no item but spared.
-func (c *Cache) costliest(l *itemList, spared *item) (worst *item) {
+// costliest returns the item with the highest cost in a random sample of l. It never
+// returns except, and returns nil if l has no other item.
+func (c *Cache) costliest(l *itemList, except *item) (worst *item) {
 	cost := func(it *item) float64 { return float64(it.size) * float64(c.uses-it.used) }
 	n := len(l.items)
-	for i := range min(drawn, n) {
+	for i := range min(sampleSize, n) {
 		// Each is drawn from its own part of the list, so none is drawn twice.
-		from, to := i*n/min(drawn, n), (i+1)*n/min(drawn, n)
-		if it := l.items[from+c.random.IntN(to-from)]; it != spared && (worst == nil || cost(it) > cost(worst)) {
+		from, to := i*n/min(sampleSize, n), (i+1)*n/min(sampleSize, n)
+		if it := l.items[from+c.random.IntN(to-from)]; it != except && (worst == nil || cost(it) > cost(worst)) {
 			worst = it
 		}
 	}

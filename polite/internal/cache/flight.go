@@ -1,8 +1,8 @@
 package cache
 
-// A flight is one fetch of a robots.txt, shared by all who need it. It takes
-// nothing from any caller's context, whose deadline, traces and credentials are
-// that caller's alone, and it goes on when they leave.
+// Fetches are single-flight: a flight is one fetch of a robots.txt, shared by all the
+// callers who need it. It uses no caller's context, because a deadline, a trace or a
+// credential belongs to one caller alone. It continues when its callers leave.
 
 import (
 	"context"
@@ -15,8 +15,8 @@ import (
 	"github.com/robots/robots/polite/internal/pace"
 )
 
-// MaxOrphans bounds the flights that nobody waits for. Past it, a flight is
-// cancelled when its last caller leaves.
+// MaxOrphans bounds the number of orphans, which are flights that nobody waits for. Past
+// this limit, a flight is cancelled when its last caller leaves.
 const MaxOrphans = 256
 
 var errGoexit = errors.New("the Base transport called runtime.Goexit")
@@ -36,8 +36,9 @@ type flight struct {
 	err   error
 }
 
-// Get returns a fresh entry for an origin, and fetches the file under guard if need
-// be. The error is ctx's, or the guard's, or that of a store which can never work.
+// Get returns a fresh entry for an origin, and fetches the file under guard if need be. A
+// failed fetch is reported in the entry. Get returns an error only if ctx ends, the guard
+// refuses the origin, or the store can never work.
 func (c *Cache) Get(ctx context.Context, origin Origin, guard fetch.Guard) (*Entry, error) {
 	for {
 		e, f := c.entryOrFlight(origin, guard)
@@ -50,7 +51,7 @@ func (c *Cache) Get(ctx context.Context, origin Origin, guard fetch.Guard) (*Ent
 			return nil, ctx.Err()
 		case <-f.done:
 		}
-		// What a stricter guard refused may be open to this caller.
+		// If the flight was refused under a stricter guard than this caller's, try again.
 		if !errors.Is(f.err, fetch.ErrPrivateAddress) || guard >= f.guard {
 			return f.entry, f.err
 		}
@@ -81,7 +82,7 @@ func (c *Cache) entryOrFlight(origin Origin, guard fetch.Guard) (*Entry, *flight
 	return nil, f
 }
 
-// leave is for a caller who stops waiting for f.
+// leave records that a caller has stopped waiting for f.
 func (c *Cache) leave(f *flight) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -114,7 +115,7 @@ func (c *Cache) isWanted(f *flight) bool {
 	return c.flights[f.origin] == f
 }
 
-// run finds the entry that will replace old, which may be nil.
+// run carries out f, and stores the entry that replaces old. old may be nil.
 func (c *Cache) run(ctx context.Context, f *flight, old *Entry) {
 	crash := errGoexit
 	defer func() {
@@ -153,7 +154,7 @@ func (c *Cache) finish(f *flight, keep bool) {
 	}
 }
 
-// refresh asks the site, unless it is being left alone.
+// refresh fetches the file, unless old is a back-off that is still running.
 func (c *Cache) refresh(ctx context.Context, origin Origin, old *Entry) (*Entry, error) {
 	if old.IsFresh() {
 		return old, nil
@@ -183,7 +184,7 @@ func (c *Cache) fetch(ctx context.Context, origin Origin, old *Entry) (*Entry, e
 	result, err := c.config.Client.Robots(ctx, origin.RobotsURL().String())
 	switch {
 	case err == nil:
-		return answered(result, time.Now(), c.config.Agents), nil
+		return newEntry(result, time.Now(), c.config.Agents), nil
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case len(result.Hops) == 0 && errors.Is(err, fetch.ErrPrivateAddress):
@@ -198,15 +199,16 @@ func (c *Cache) fetch(ctx context.Context, origin Origin, old *Entry) (*Entry, e
 	return Failed(old, result.Last().Status, result.Header, err), nil
 }
 
-// A backOff is what is remembered of a failure, so that eviction does not cut the site's rest short.
+// A backOff is the record of a failed fetch. It is kept outside the cache, so that
+// eviction does not shorten the back-off.
 type backOff struct {
 	until  clock.Time
 	length time.Duration
 	status int
 }
 
-// noteBackOff records e's back-off, or that it has none. If there is no room, only
-// the cached entry remembers it.
+// noteBackOff records e's back-off, or that it has none. If the table of back-offs is
+// full, only the cached entry remembers it.
 func (c *Cache) noteBackOff(origin Origin, e *Entry) {
 	if e.backOff == 0 {
 		c.backOffs.Delete(origin.String())

@@ -6,8 +6,8 @@ package cache
 //	a DEFLATE stream of a recordHead as one line of JSON, and then the file's bytes
 //	the CRC-32 (IEEE, big-endian) of the record's key and all of the above
 //
-// Its times are nanoseconds from when it was put. The Store says how much of the
-// ttl is left, which gives that moment without trust in any worker's clock.
+// Its times are in nanoseconds, relative to when it was written. The Store says how much
+// of the ttl is left, which gives that moment without relying on any worker's clock.
 //
 // testdata/records has samples. A change that an older reader would misread needs
 // a new version.
@@ -29,7 +29,7 @@ import (
 
 const (
 	recordVersion = "polite 1\n"
-	// maxRecordSize leaves room for a head whose URL is all escapes.
+	// maxRecordSize allows for a recordHead in which every byte of the URL is escaped.
 	maxRecordSize = robots.MaxSize + 8*robots.MaxURLSize
 )
 
@@ -60,7 +60,7 @@ type recordFailure struct {
 func (f *recordFailure) Error() string        { return f.Text }
 func (f *recordFailure) Is(target error) bool { return f.Private && target == fetch.ErrPrivateAddress }
 
-// encodeRecord also returns how long the record is of use.
+// encodeRecord returns the record for e, and how long the store should keep it.
 func encodeRecord(key string, e *Entry, now time.Time) (record []byte, ttl time.Duration) {
 	head := recordHead{Expires: e.Expires.Sub(now)}
 	ttl = head.Expires + backOffMemory
@@ -72,7 +72,7 @@ func encodeRecord(key string, e *Entry, now time.Time) (record []byte, ttl time.
 	if e.Failure != nil {
 		head.Failure = &recordFailure{e.Failure.Error(), errors.Is(e.Failure, fetch.ErrPrivateAddress), e.Status, e.backOff, max(e.PausedUntil.Sub(now), 0)}
 	}
-	head.TTL = ttl.Truncate(time.Second) // A store need not count finely.
+	head.TTL = ttl.Truncate(time.Second) // A store may keep a ttl only to the second.
 
 	var line bytes.Buffer
 	json.NewEncoder(&line).Encode(head) // Every recordHead can be encoded.
@@ -85,18 +85,20 @@ func checksum(key string, data []byte) uint32 {
 	return crc32.Update(crc32.ChecksumIEEE([]byte(key)), crc32.IEEETable, data)
 }
 
-// decodeRecord returns nil for anything but a whole record of this version, made
-// for key. At the moment now, left remained of its ttl.
+// decodeRecord returns the Entry in a record whose remaining ttl was left at the time now.
+// It returns nil if the record is damaged, is of another version, or was made for another
+// key.
 func decodeRecord(key string, record []byte, now time.Time, left time.Duration, agents []string) *Entry {
 	head, body, ok := unpackRecord(key, record)
-	// With more time left than it was given, a record has lost its age, and would never grow stale.
+	// If a record has more ttl left than it was given, its age is unknown, and it might never
+	// expire.
 	if !ok || !head.isValid() || left <= 0 || left-head.TTL > time.Second {
 		return nil
 	}
 	put, e := now.Add(min(left-head.TTL, 0)), new(Entry)
 	if g := head.Good; g != nil {
 		result := fetch.Result{Hops: []fetch.Hop{{URL: g.URL, Status: g.Status}}, Body: body, Guard: g.Guard}
-		e = answered(result, put.Add(-g.Age), agents)
+		e = newEntry(result, put.Add(-g.Age), agents)
 	}
 	e.Expires = put.Add(head.Expires)
 	if f := head.Failure; f != nil {
@@ -120,7 +122,7 @@ func unpackRecord(key string, record []byte) (head recordHead, body []byte, ok b
 	return head, body, ok
 }
 
-// isValid reports whether a fetch could have left h.
+// isValid reports whether h could be the result of a real fetch.
 func (h recordHead) isValid() bool {
 	if h.TTL <= 0 || h.Expires > fetch.MaxLifetime || h.Failure != nil && h.Failure.Pause > fetch.MaxLifetime {
 		return false

@@ -114,7 +114,7 @@ func TestBadRecordIsAMiss(t *testing.T) {
 func TestLargestRecord(t *testing.T) {
 	hop := fetch.Hop{URL: strings.Repeat("&", robots.MaxURLSize), Status: 200}
 	result := fetch.Result{Hops: []fetch.Hop{hop}, Found: true, Body: bytes.Repeat([]byte("#"), robots.MaxSize+1)}
-	s := answered(result, sampleTime, sampleAgents)
+	s := newEntry(result, sampleTime, sampleAgents)
 	record, ttl := encodeRecord(sampleKey, s, sampleTime)
 	if got := describe(decodeRecord(sampleKey, record, sampleTime, ttl, sampleAgents)); got != describe(s) {
 		t.Errorf("got %.200s", got)

@@ -1,8 +1,8 @@
 package cache
 
-// Workers share a file through a record in the store. Whoever finds none that is
-// fresh takes a lease, fetches, and writes one. The others wait for it. The lease is
-// a key that holds its owner's random name, and expires unless it is renewed.
+// Workers share a file through a record in the store. A worker that finds no fresh record
+// takes a lease, fetches the file and writes the record, while the others wait. The lease
+// is a key that holds its owner's random name, and expires unless it is renewed.
 
 import (
 	"context"
@@ -18,8 +18,9 @@ import (
 // maxFetchWait is how long a worker waits for the others before it fetches by itself.
 const maxFetchWait = fetch.Timeout + store.LeaseTerm
 
-// key is part of the stored format. It keeps workers with PublicOnly apart, since
-// they may not see all that the others do.
+// key returns the store's key for an origin's record or lease. It is part of the stored
+// format. Workers with PublicOnly have separate keys, since they may not fetch everything
+// that the others can.
 func (c *Cache) key(kind string, origin Origin) string {
 	if c.config.Client.PublicOnly {
 		kind += ":public"
@@ -55,7 +56,8 @@ func (c *Cache) refreshShared(ctx context.Context, f *flight, known *Entry) (*En
 			} else if clock.Await(ctx.Done(), store.PollAfter(2*time.Since(start))) {
 				return nil, ctx.Err()
 			}
-			// This is needed with the lease too, since its last holder may just have finished.
+			// Read the record even after taking the lease, since the last holder may just have written
+			// it.
 			if err = load(); known.IsFresh() {
 				return known, nil
 			} else if release != nil {
@@ -64,8 +66,9 @@ func (c *Cache) refreshShared(ctx context.Context, f *flight, known *Entry) (*En
 		}
 		e, err := c.fetch(ctx, f.origin, known)
 		if err == nil && e.Failure != ErrPaused && c.isWanted(f) {
-			// This replaces no record that the worker has not seen, such as a good copy.
-			// If it fails, another worker pays with a fetch.
+			// The compare-and-swap protects a record that this worker has not seen, which may be a
+			// good copy. If the write fails, the only cost is that another worker fetches the file
+			// again.
 			value, ttl := encodeRecord(c.config.Store.FullKey(key), e, time.Now())
 			_, _ = c.config.Store.CompareAndSwap(key, record, value, ttl)
 		}
@@ -92,7 +95,8 @@ func (c *Cache) lease(key string) (release func(), err error) {
 	}, nil
 }
 
-// deleteRecord leaves a record that another worker writes meanwhile, which is a new answer.
+// deleteRecord deletes the origin's record. If another worker writes one meanwhile, that
+// is a new answer and is kept.
 func (c *Cache) deleteRecord(origin Origin) {
 	key := c.key("file", origin)
 	if read, err := c.config.Store.Get(key); err == nil {

@@ -1,7 +1,7 @@
 package cache
 
-// An origin's tdmrep.json is kept beside its robots.txt, and is evicted with it. A
-// caller fetches it, since the request waits for a turn like any page.
+// An origin's tdmrep.json is kept beside its robots.txt, and is evicted with it. The
+// caller does the fetching, since the request must wait for a turn like any page.
 
 import (
 	"context"
@@ -13,17 +13,18 @@ import (
 	"github.com/robots/robots/polite/internal/pace"
 )
 
-// A tdmRep is what the last fetch of the file left known. It is immutable.
+// A tdmRep is the result of the last fetch of a tdmrep.json. It is immutable.
 type tdmRep struct {
 	data    []byte
 	err     error
 	expires time.Time
 	backOff time.Duration
 
-	base, policy *page.Policy // The second is the first with the file.
+	base, policy *page.Policy // policy is base combined with this file.
 }
 
-// A Postponed is an error that says nothing of the site, so it is not cached.
+// A Postponed wraps the error of a request that was not sent. It says nothing about the
+// site, so it is not cached.
 type Postponed struct{ Err error }
 
 func (p Postponed) Error() string { return p.Err.Error() }

@@ -45,8 +45,8 @@ type fileText struct {
 	parsed weak.Pointer[robots.File]
 }
 
-// newFileText takes the File that body was parsed to, which then serves the caller
-// whose request caused the fetch.
+// newFileText returns the fileText for body. file is body already parsed, which saves the
+// first caller from parsing it again.
 func newFileText(body []byte, file *robots.File) *fileText {
 	t := &fileText{compressed: len(body) >= minCompressed, parsed: weak.Make(file)}
 	if t.compressed {

@@ -1,4 +1,4 @@
-// Package download tells when a response has stopped loading its server.
+// Package download detects when a response's body has stopped being downloaded.
 package download
 
 import (
@@ -13,9 +13,11 @@ import (
 const maxIdle = time.Second
 
 // OnEnd calls end when resp's body ends, fails or is closed, or when nobody has been
-// reading it for a second. end gets the time of the last byte, which is received if
-// none was read. An idle body stays readable. If it is read again, end is called once
-// more when it does end.
+// reading it for a second. It passes end the time at which the last byte was read, or the
+// time received if no byte was read.
+//
+// An idle body stays readable. If it is read again, end is called once more when the body
+// does end.
 func OnEnd(resp *http.Response, received time.Time, end func(lastByte time.Time)) {
 	// After a switch of protocols the body is the caller's connection, which it writes to.
 	if resp.Body == http.NoBody || resp.StatusCode == http.StatusSwitchingProtocols {

@@ -15,7 +15,7 @@ import (
 // A Pacer gives out the turns of every host. It is safe for concurrent use.
 type Pacer struct {
 	clock  clock.Clock
-	slots  int           // for each host
+	slots  int           // how many requests each host may have in flight
 	store  *store.Client // nil if nothing is shared
 	worker Worker
 

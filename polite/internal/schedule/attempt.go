@@ -7,8 +7,8 @@ import (
 	"github.com/robots/robots/polite/internal/timeheap"
 )
 
-// An Attempt is a job in the hands of one worker. The job ends with the attempt,
-// unless the worker calls WaitForHost or Requeue.
+// An Attempt is one worker's try at a job. The job ends with the attempt, unless the
+// worker calls WaitForHost or Requeue.
 type Attempt struct {
 	*Job
 	schedule *Schedule
@@ -30,17 +30,18 @@ func (a *Attempt) Unblock() {
 func (a *Attempt) stopAsking(ready clock.Time) {
 	if a.isAsking {
 		a.isAsking, a.host.isAsking = false, false
-		a.schedule.offer(a.host, ready)
+		a.schedule.markReady(a.host, ready)
 	}
 }
 
-// WaitForHost puts the job back in front, and lets the whole host sleep until the given time.
+// WaitForHost puts the job back at the front of its host's list, and hands out none of the
+// host's jobs until the given time.
 func (a *Attempt) WaitForHost(until time.Time) {
 	s := a.schedule
 	s.lock()
 	defer s.mu.Unlock()
 	s.insert(a.host.key, a.Job, true)
-	if !a.host.isFreed { // Otherwise the slot that it lacked may be free by now.
+	if !a.host.slotFreed { // If a slot was freed meanwhile, the host is ready again at once.
 		a.stopAsking(s.clock.FromTime(until))
 	}
 	a.end()
@@ -75,7 +76,7 @@ func (a *Attempt) end() {
 		delete(s.hosts, h.key)
 	}
 	if a.stopAsking(s.clock.Now()); a.wasSent {
-		h.isFreed = true
-		s.offer(h, s.clock.Now()) // The host may be asleep for want of this slot.
+		h.slotFreed = true
+		s.markReady(h, s.clock.Now()) // The host may be waiting for this slot.
 	}
 }

@@ -10,19 +10,19 @@ const (
 	// openAfter is how many requests to a site must fail in a row to open its breaker.
 	openAfter = 5
 
-	// The time between probes doubles from a second up to maxRest.
-	maxRest = time.Minute
+	// The time between probes doubles from a second up to maxProbeGap.
+	maxProbeGap = time.Minute
 
 	// A site is given up on once it has failed for maxOutage, and has failed minProbes
 	// probes. One that has only some broken pages rarely fails so many in a row.
 	maxOutage = 30 * time.Minute
 	minProbes = 12
 
-	// Only the sections in which a request has failed are given up on, since the others may
-	// work. But once so many have failed, it is the whole site.
-	maxSections = 16
+	// Only the top folders in which a request has failed are given up on, since the others may
+	// work. Once maxFolders have failed, the whole site is given up on.
+	maxFolders = 16
 
-	// downFor is how long a site that has failed every probe is not asked again.
+	// downFor is how long a site stays given up on.
 	downFor = time.Hour
 )
 
@@ -36,7 +36,7 @@ type Breakers struct {
 
 type breaker struct {
 	failures int             // in a row
-	sections map[string]bool // those with a failure
+	folders  map[string]bool // the top folders in which a request has failed
 	probes   int             // since it opened
 	opened   time.Time
 	until    time.Time // when the next probe may go
@@ -46,12 +46,12 @@ type breaker struct {
 	cause     error
 }
 
-func (b *breaker) rest(atLeastUntil time.Time) {
-	b.until = time.Now().Add(max(min(time.Second<<min(b.probes, 30), maxRest), time.Until(atLeastUntil)))
+func (b *breaker) delayProbe(atLeastUntil time.Time) {
+	b.until = time.Now().Add(max(min(time.Second<<min(b.probes, 30), maxProbeGap), time.Until(atLeastUntil)))
 }
 
-// sectionOf returns a path's top folder, such as "shop" for /shop/cart, or "" if it has none.
-func sectionOf(path string) string {
+// topFolder returns a path's top folder, such as "shop" for /shop/cart, or "" if it has none.
+func topFolder(path string) string {
 	if folder, _, ok := strings.Cut(strings.TrimPrefix(path, "/"), "/"); ok {
 		return folder
 	}
@@ -67,7 +67,7 @@ func (bs *Breakers) Check(site, path string) (until time.Time, down error) {
 	if b == nil {
 		return time.Time{}, nil
 	}
-	if time.Now().Before(b.downUntil) && (b.sections[sectionOf(path)] || len(b.sections) == maxSections) {
+	if time.Now().Before(b.downUntil) && (b.folders[topFolder(path)] || len(b.folders) == maxFolders) {
 		return b.downUntil, b.cause
 	}
 	return b.until, nil
@@ -82,11 +82,12 @@ func (bs *Breakers) Send(site string) (isProbe bool) {
 		return false
 	}
 	b.probes++
-	b.rest(time.Time{})
+	b.delayProbe(time.Time{})
 	return true
 }
 
-// Fail records a failure, after which the site's pace allows no request before nextTurn.
+// Fail records a failed request. nextTurn is when the site's pace next allows a request,
+// and no probe is scheduled before then.
 func (bs *Breakers) Fail(site, path string, cause error, nextTurn time.Time) {
 	bs.mu.Lock()
 	defer bs.mu.Unlock()
@@ -95,11 +96,11 @@ func (bs *Breakers) Fail(site, path string, cause error, nextTurn time.Time) {
 	}
 	b := bs.sites[site]
 	if b == nil {
-		b = &breaker{sections: map[string]bool{}}
+		b = &breaker{folders: map[string]bool{}}
 		bs.sites[site] = b
 	}
-	if len(b.sections) < maxSections {
-		b.sections[strings.Clone(sectionOf(path))] = true
+	if len(b.folders) < maxFolders {
+		b.folders[strings.Clone(topFolder(path))] = true
 	}
 	if b.failures++; b.failures == openAfter {
 		b.opened = time.Now()
@@ -108,7 +109,7 @@ func (bs *Breakers) Fail(site, path string, cause error, nextTurn time.Time) {
 		b.downUntil, b.cause = time.Now().Add(downFor), cause
 	}
 	if b.failures >= openAfter {
-		b.rest(nextTurn)
+		b.delayProbe(nextTurn)
 	}
 }
 

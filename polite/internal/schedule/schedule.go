@@ -1,9 +1,9 @@
 // Package schedule hands a crawl's URLs to a pool of workers, each when its host is ready.
 //
-// It knows no pacing rule. A worker takes a host's first job and asks for a turn
-// without waiting. If that is refused, the worker says until when, and the host sleeps
-// in a heap. One worker at a time asks for each host, so a robots.txt that is being
-// fetched occupies only one.
+// It knows no pacing rule. A worker takes a host's first job and asks the pacer for a
+// turn, without waiting. If the turn is refused, the worker says when to try again, and
+// the host waits in a heap until then. Only one worker at a time asks for a turn at each
+// host, so a slow fetch of robots.txt occupies only one worker.
 package schedule
 
 import (
@@ -36,9 +36,9 @@ type host struct {
 	added       clock.Time
 	first, last *Job
 	attempts    int  // how many of its jobs the workers have
-	isAsking    bool // One of them is waiting to hear whether it has a turn.
-	isBegun     bool // A worker has had one of its jobs.
-	isFreed     bool // An attempt has ended while another was asking.
+	isAsking    bool // A worker is asking for a turn for one of its jobs.
+	isStarted   bool // A worker has had one of its jobs.
+	slotFreed   bool // A request has ended since the current worker began to ask.
 	ready       timeheap.Item[*host]
 }
 
@@ -53,14 +53,14 @@ type Schedule struct {
 	once  sync.Once
 	clock clock.Clock
 
-	mu       sync.Mutex
-	changed  sync.Cond   // Idle workers wait on this.
-	timer    *time.Timer // It wakes a worker when the next host or job is due.
-	hosts    map[string]*host
-	fresh    []*host              // those that are not begun, in the order that they came
-	begun    timeheap.Heap[*host] // the others, if they have a job to ask for
-	delayed  timeheap.Heap[delayed]
-	attempts map[*Job]bool
+	mu        sync.Mutex
+	changed   sync.Cond   // Idle workers wait on this.
+	timer     *time.Timer // It wakes a worker when the next host or job is due.
+	hosts     map[string]*host
+	unstarted []*host              // the hosts that are not started, in the order that they came
+	started   timeheap.Heap[*host] // the started hosts that have a job to hand out
+	delayed   timeheap.Heap[delayed]
+	attempts  map[*Job]bool
 }
 
 func (s *Schedule) lock() {
@@ -82,12 +82,12 @@ func (s *Schedule) insert(key string, job *Job, isUrgent bool) {
 	h := s.hosts[key]
 	if h == nil {
 		h = &host{key: strings.Clone(key), added: s.clock.Now()} // The key may be part of a long URL.
-		s.hosts[h.key], s.fresh, h.ready.Value = h, append(s.fresh, h), h
+		s.hosts[h.key], s.unstarted, h.ready.Value = h, append(s.unstarted, h), h
 	}
 	switch {
 	case h.first == nil:
 		h.first, h.last = job, job
-		s.offer(h, s.clock.Now())
+		s.markReady(h, s.clock.Now())
 	case isUrgent:
 		h.first, job.next = job, h.first
 	default:
@@ -95,10 +95,10 @@ func (s *Schedule) insert(key string, job *Job, isUrgent bool) {
 	}
 }
 
-// offer makes h's first job available from the given time.
-func (s *Schedule) offer(h *host, at clock.Time) {
-	if h.isBegun && !h.isAsking && h.first != nil {
-		s.begun.Set(&h.ready, at)
+// markReady makes h's first job available from the given time.
+func (s *Schedule) markReady(h *host, at clock.Time) {
+	if h.isStarted && !h.isAsking && h.first != nil {
+		s.started.Set(&h.ready, at)
 	}
 	s.changed.Signal()
 }
@@ -123,9 +123,10 @@ func (s *Schedule) Pending() (urls []*url.URL) {
 
 func (s *Schedule) isEmpty() bool { return len(s.hosts) == 0 && s.delayed.First() == nil }
 
-// Run calls do for each attempt, on so many goroutines, until no job is left or ctx ends.
-// Once maxBegun hosts are begun, it begins another only if none of those is ready.
-func (s *Schedule) Run(ctx context.Context, workers, maxBegun int, do func(*Attempt)) error {
+// Run calls do for each attempt, on the given number of goroutines, until no job is left
+// or ctx ends. Once maxStarted hosts are started, it starts another only if none of those
+// is ready.
+func (s *Schedule) Run(ctx context.Context, workers, maxStarted int, do func(*Attempt)) error {
 	defer context.AfterFunc(ctx, func() {
 		s.lock()
 		defer s.mu.Unlock()
@@ -134,7 +135,7 @@ func (s *Schedule) Run(ctx context.Context, workers, maxBegun int, do func(*Atte
 	var pool sync.WaitGroup
 	for range workers {
 		pool.Go(func() {
-			for a := s.next(ctx, maxBegun); a != nil; a = s.next(ctx, maxBegun) {
+			for a := s.next(ctx, maxStarted); a != nil; a = s.next(ctx, maxStarted) {
 				a.run(do)
 			}
 		})
@@ -152,21 +153,21 @@ func (s *Schedule) Run(ctx context.Context, workers, maxBegun int, do func(*Atte
 }
 
 // next waits until a host is ready. It returns nil if no job is left or ctx has ended.
-func (s *Schedule) next(ctx context.Context, maxBegun int) *Attempt {
+func (s *Schedule) next(ctx context.Context, maxStarted int) *Attempt {
 	s.lock()
 	defer s.mu.Unlock()
 	for ctx.Err() == nil && !s.isEmpty() {
 		now := s.clock.Now()
 		s.insertDue(now)
-		if h := s.takeHost(now, maxBegun); h != nil {
+		if h := s.takeHost(now, maxStarted); h != nil {
 			job := h.first
 			h.first, job.next = job.next, nil
 			h.attempts++
-			h.isAsking, h.isBegun, h.isFreed, s.attempts[job] = true, true, false, true
+			h.isAsking, h.isStarted, h.slotFreed, s.attempts[job] = true, true, false, true
 			s.changed.Signal() // The next worker takes another host, or sets the timer.
 			return &Attempt{Job: job, schedule: s, host: h, isAsking: true}
 		}
-		s.wakeAfter(min(s.begun.FirstAt(), s.delayed.FirstAt()).Sub(now))
+		s.wakeAfter(min(s.started.FirstAt(), s.delayed.FirstAt()).Sub(now))
 		s.changed.Wait()
 	}
 	s.changed.Broadcast()
@@ -200,20 +201,20 @@ func (s *Schedule) insertDue(now clock.Time) {
 	}
 }
 
-// takeHost returns the host that has been ready for longest, or nil. Beginning hosts
-// early lets their delays run side by side. But each needs its robots.txt in the cache
-// until its last job, so past maxBegun those that are begun come first.
-func (s *Schedule) takeHost(now clock.Time, maxBegun int) *host {
-	due := s.begun.FirstAt()
-	if len(s.fresh) > 0 && (due > now || s.fresh[0].added <= due && len(s.hosts)-len(s.fresh) < maxBegun) {
-		h := s.fresh[0]
-		s.fresh[0], s.fresh = nil, s.fresh[1:]
+// takeHost returns the host that has been ready for longest, or nil. Starting hosts early
+// lets their delays overlap. But each started host needs its robots.txt in the cache until
+// its last job, so once there are maxStarted of them, they come first.
+func (s *Schedule) takeHost(now clock.Time, maxStarted int) *host {
+	due := s.started.FirstAt()
+	if len(s.unstarted) > 0 && (due > now || s.unstarted[0].added <= due && len(s.hosts)-len(s.unstarted) < maxStarted) {
+		h := s.unstarted[0]
+		s.unstarted[0], s.unstarted = nil, s.unstarted[1:]
 		return h
 	}
 	if due > now {
 		return nil
 	}
-	first := s.begun.First()
-	s.begun.Remove(first)
+	first := s.started.First()
+	s.started.Remove(first)
 	return first.Value
 }

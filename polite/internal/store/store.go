@@ -1,8 +1,10 @@
 // Package store makes the calls to a polite.Store, and bounds what a broken one costs.
 //
-// Every call has a time-out. A call that fails may be one key's trouble or the whole
-// store's, so the next call first reads a key that nobody writes. If that probe
-// succeeds, calls go on as usual. Until one does, they fail without reaching the store.
+// Every call has a time-out. A failed call may mean that one key is broken, or that the
+// whole store is down. To tell which, the next call first sends a probe, which reads a key
+// that nobody writes. If the probe succeeds, calls go on as usual. Otherwise the client
+// acts as an open circuit breaker: calls fail without reaching the store until a probe
+// succeeds.
 package store
 
 import (
@@ -24,10 +26,11 @@ const (
 	// Timeout bounds each call, even to a store that ignores its context.
 	Timeout = 2 * time.Second
 
-	// Prompt is the time within which a healthy store answers.
+	// HealthyLatency is the time within which a healthy store answers.
 	HealthyLatency = 250 * time.Millisecond
 
-	// MaxGap is how long an outage is taken to go on after a failure, if nobody calls the store.
+	// MaxGap is how long an outage is assumed to last after a failure, if nobody calls the
+	// store to find out.
 	MaxGap = time.Minute
 
 	// LeaseTerm is how long a worker that has died keeps a lease. A live worker
@@ -136,8 +139,9 @@ func call[T any](c *Client, do func(context.Context) (T, error)) (result T, err 
 	return result, err
 }
 
-// checkHealth returns nil unless the store seems to be down. All callers share one
-// probe, and wait only for its first moments, so most calls to a hung store fail at once.
+// checkHealth returns nil unless the store seems to be down. All callers share one probe,
+// and wait for it only until it is HealthyLatency old, so most calls to a hung store fail
+// at once.
 func (c *Client) checkHealth() error {
 	c.mu.Lock()
 	if c.suspect && c.probe == nil {
@@ -172,8 +176,8 @@ func (c *Client) runProbe(p *probe) {
 	}
 }
 
-// withTimeout takes nothing from a caller's context, because a write that was cut
-// short could leave a lease that nobody knows of.
+// withTimeout calls do, and waits up to Timeout for it. It does not use a caller's
+// context, because a cancelled write could leave a lease that nobody knows about.
 func withTimeout[T any](do func(context.Context) (T, error)) (T, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 	defer cancel()
@@ -194,7 +198,7 @@ func withTimeout[T any](do func(context.Context) (T, error)) (T, error) {
 		if err == nil {
 			return result, nil
 		}
-		// Callers would take these two for their own context's errors.
+		// Callers would mistake these two errors for those of their own context.
 		if !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, context.Canceled) {
 			return zero, fmt.Errorf("the Store failed: %w", err)
 		}
@@ -203,8 +207,8 @@ func withTimeout[T any](do func(context.Context) (T, error)) (T, error) {
 	return zero, ErrTimeout
 }
 
-// PollAfter returns how soon to look again at a lease that another worker has held
-// for the given time. The longer it has been held, the less haste there is.
+// PollAfter returns how long to wait before checking a lease again, when another worker
+// has held it for the given time. The wait grows with that time.
 func PollAfter(held time.Duration) time.Duration {
 	return min(5*time.Millisecond+max(held, 0)/8, HealthyLatency)
 }
