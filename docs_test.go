@@ -16,7 +16,7 @@ func readAll(t *testing.T, suffix string) map[string]string {
 		if err != nil {
 			return err
 		}
-		if entry.IsDir() && (entry.Name() == "testdata" || entry.Name() == ".git") {
+		if entry.IsDir() && (entry.Name() == "testdata" || entry.Name() == ".git" || entry.Name() == "dist") {
 			return fs.SkipDir
 		}
 		if strings.HasSuffix(name, suffix) {
@@ -51,12 +51,30 @@ func TestCodeInDocsIsCompiled(t *testing.T) {
 	}
 }
 
+// hasAnchor reports whether a page has a heading that GitHub gives the anchor.
+func hasAnchor(page, anchor string) bool {
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
+		words := regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(heading[1]), "")
+		if anchor == strings.ReplaceAll(words, " ", "-") {
+			return true
+		}
+	}
+	return false
+}
+
 func TestLinksInDocs(t *testing.T) {
-	localLink := regexp.MustCompile(`\]\(([^):#]+\.[a-z]+)(#[^)]*)?\)`)
-	for name, page := range readAll(t, ".md") {
+	localLink := regexp.MustCompile(`\]\(([^):#]+\.[a-z]+)?(?:#([^)]*))?\)`)
+	pages := readAll(t, ".md")
+	for name, page := range pages {
 		for _, link := range localLink.FindAllStringSubmatch(page, -1) {
-			if _, err := os.Stat(path.Join(path.Dir(name), link[1])); err != nil {
+			target := name
+			if link[1] != "" {
+				target = path.Join(path.Dir(name), link[1])
+			}
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", name, err)
+			} else if link[2] != "" && !hasAnchor(pages[target], link[2]) {
+				t.Errorf("%s: %s has no heading for #%s", name, target, link[2])
 			}
 		}
 	}
