@@ -120,6 +120,9 @@ func liveHeap() int64 {
 
 // TestMemoryBound holds docs/performance.md to its word.
 func TestMemoryBound(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds the largest tables")
+	}
 	const ordinaryBound, sweptBound = 8 << 20, 36 << 20
 	full := func(head, line string) string { return head + strings.Repeat(line, robots.MaxSize/len(line)) }
 	var ideographs strings.Builder // in UTF-16, two bytes that normalise to nine
@@ -159,6 +162,9 @@ func TestMemoryBound(t *testing.T) {
 }
 
 func TestHostileFilesAreMatchedExactly(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the slow twin takes long on these files")
+	}
 	for _, shape := range hostile.Shapes() {
 		if err := robots.Strategies(robots.ParseBytes(shape.File()).Group())(shape.Path(600) + "//ab"); err != nil {
 			t.Errorf("%s: %v", shape.Name, err)

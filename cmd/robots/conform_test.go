@@ -56,6 +56,9 @@ func TestConformSubject(t *testing.T) {
 
 // Every input has to survive the file system and the command line.
 func TestConformPassesTheLibrary(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts a process for each case")
+	}
 	temp := t.TempDir()
 	args := conformAgainst(t, "library")
 	t.Setenv("TMPDIR", temp)

@@ -103,6 +103,9 @@ func TestManualCIStep(t *testing.T) {
 }
 
 func TestManualConformsCheck(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts a process for each case")
+	}
 	got := runScript(t, t.TempDir(), manualScript(t, "conformance.md", "robots check"))
 	if got.Status != 0 || strings.Count(got.Stdout, "FAIL ") != 4 || strings.Count(got.Stdout, "FAIL header/") != 4 || strings.Contains(got.Stdout, "(recommended") {
 		t.Errorf("got %+v, want only four choices of agent to fail", got)
