@@ -41,7 +41,7 @@ func Example_afterFetching() {
 		log.Fatal(err)
 	}
 	defer resp.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(resp.Body, page.MaxSize))
+	body, err := io.ReadAll(io.LimitReader(resp.Body, page.MaxSize+1)) // One more byte shows that the page is cut.
 	if err != nil {
 		log.Fatal(err)
 	}

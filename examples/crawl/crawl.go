@@ -60,7 +60,7 @@ func visit(ctx context.Context, pages *frontier, u *url.URL, resp *http.Response
 	} else if resp.StatusCode != http.StatusOK {
 		return fmt.Errorf("status %d", resp.StatusCode)
 	}
-	body, err := io.ReadAll(io.LimitReader(resp.Body, page.MaxSize))
+	body, err := io.ReadAll(io.LimitReader(resp.Body, page.MaxSize+1)) // One more byte shows that the page is cut.
 	if err != nil {
 		pages.retry(u) // The queue cannot retry what it has already reported.
 		return err
