@@ -6,7 +6,7 @@ project_name: robots
 builds:
   - main: ./cmd/robots
     env: [CGO_ENABLED=0]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true] # The command reports the version that Go stamps on it.
     ldflags: [-s -w]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
