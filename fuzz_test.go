@@ -521,6 +521,9 @@ func TestEveryShortRule(t *testing.T) {
 }
 
 func TestEveryShortSpelling(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is exhaustive")
+	}
 	symbols := []string{"?", "%2f", "/", "%", "%2E", "*", "%2A", "%25", "20"}
 	urls := words("http://h/", 3, symbols...)
 	for _, rule := range words("/", 2, symbols...) {
@@ -545,6 +548,9 @@ func TestEveryShortFile(t *testing.T) {
 }
 
 func TestRandomNames(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes many rounds")
+	}
 	random := rand.New(rand.NewPCG(3, 4))
 	symbols := []string{"a", "B", "ab", "a", "-", "\u2011", " ", " ", ",", ";", "/", "(", ")", "*", "!", "compatible;", "like ", "@", "Mozilla/", "Safari"}
 	text := func(n int) (s string) {

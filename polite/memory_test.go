@@ -37,6 +37,9 @@ func TestARecordOfPaceIsSmall(t *testing.T) {
 }
 
 func TestCacheSizeBoundsMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fills the cache")
+	}
 	const limit = 2 << 20
 	path := strings.Repeat("0123456789abcdef-sort=print-view", 40)
 	badCertificates := &polite.Transport{Agent: "ExampleBot", Base: transportFunc(func(*http.Request) (*http.Response, error) {
@@ -79,6 +82,9 @@ func TestCacheSizeBoundsMemory(t *testing.T) {
 }
 
 func TestCacheSizeCountsPolicies(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fills the cache")
+	}
 	const limit = 2 << 20
 	comments := strings.Repeat("# A policy must not keep the rest of its file.\n", 1000)
 	var labels strings.Builder

@@ -100,6 +100,9 @@ func TestASitesRateIsLearned(t *testing.T) {
 }
 
 func TestAFleetLearnsOneRate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes many rounds")
+	}
 	for _, rate := range []float64{0.5, 10} {
 		inFleet(t, "", func(t *testing.T, w *web, start func() worker) {
 			bucket := &tokenBucket{rate: rate, latency: 50 * time.Millisecond}

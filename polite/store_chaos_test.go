@@ -11,6 +11,9 @@ import (
 
 // Callers of every kind come and go, while each worker's link to the store lags and breaks.
 func TestFleetChaos(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes many rounds")
+	}
 	const delay, takes, workers, callers = 10 * time.Second, 4 * time.Second, 3, 3
 	for seed := range uint64(3) {
 		inFleet(t, slowRules, func(t *testing.T, w *web, start func() worker) {

@@ -46,6 +46,9 @@ func TestOneLineNamesEveryoneAndACrawler(t *testing.T) {
 }
 
 func TestTooMuchWork(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs up to the limit")
+	}
 	var shared, own strings.Builder
 	for i := range 3000 {
 		fmt.Fprintf(&shared, "User-agent: b%d\n", i)
