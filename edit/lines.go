@@ -31,14 +31,14 @@ func (p *planner) splicesIn(group *outline.Group) (patch lint.Patch) {
 	added := distinct(p.added[group])
 	hasAgent, keepsRule, lastRule := map[int]bool{}, false, 0 // hasAgent is keyed by a run's first line.
 	for _, d := range group.Lines {
-		if isRule(d) && d.Value == "" && added != nil {
+		if outline.IsRule(d) && d.Value == "" && added != nil {
 			// An empty rule means "no restrictions", which would mislead next to the new rules.
 			p.removed[d.Line] = true
 		}
-		if isRule(d) {
+		if outline.IsRule(d) {
 			keepsRule, lastRule = keepsRule || !p.removed[d.Line], d.Line
 		}
-		hasAgent[d.Run] = hasAgent[d.Run] || isAgent(d) && !p.removed[d.Line]
+		hasAgent[d.Run] = hasAgent[d.Run] || outline.IsAgent(d) && !p.removed[d.Line]
 	}
 	// A group with no rule would merge with the group after it. That can happen if the edit removes
 	// all its rules, or if it ends the file without a rule and new groups will follow.
@@ -75,7 +75,7 @@ func (p *planner) splicesIn(group *outline.Group) (patch lint.Patch) {
 // endsRun reports whether lines[0] is the last record of its run, and another run follows.
 func endsRun(lines []robots.Directive) bool {
 	isRecord := func(d robots.Directive) bool {
-		return isAgent(d) || d.Kind == robots.KindCrawlDelay || d.Kind == robots.KindOther
+		return outline.IsAgent(d) || d.Kind == robots.KindCrawlDelay || d.Kind == robots.KindOther
 	}
 	if !isRecord(lines[0]) {
 		return false

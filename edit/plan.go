@@ -43,7 +43,7 @@ func plan(file *outline.Outline, src []byte, g *goal, maySplit bool) lint.Patch 
 		removed: map[int]bool{}, added: map[*outline.Group][]string{}, isOwn: map[*outline.Group]bool{}, agentsOf: map[string][]string{},
 	}
 	for _, group := range file.Groups {
-		p.isOwn[group] = !slices.ContainsFunc(group.Lines, func(d robots.Directive) bool { return isAgent(d) && !p.namesOnlyTargets(d) })
+		p.isOwn[group] = !slices.ContainsFunc(group.Lines, func(d robots.Directive) bool { return outline.IsAgent(d) && !p.namesOnlyTargets(d) })
 	}
 	type class struct {
 		policy  *outline.Policy
@@ -73,12 +73,6 @@ func plan(file *outline.Outline, src []byte, g *goal, maySplit bool) lint.Patch 
 		}
 	}
 	return p.patch(src)
-}
-
-func isAgent(d robots.Directive) bool { return d.Kind == robots.KindUserAgent }
-
-func isRule(d robots.Directive) bool {
-	return d.Kind == robots.KindAllow || d.Kind == robots.KindDisallow
 }
 
 func (p *planner) namesOnlyTargets(d robots.Directive) bool {

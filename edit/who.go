@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/robots/robots/crawlers"
-	"github.com/robots/robots/ext"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/outline"
 )
@@ -50,10 +49,8 @@ func (g *goal) setTargets(who Who, file *outline.Outline) error {
 			add(c.Name)
 		}
 	}
-	for c := range crawlers.All() {
-		// A group for the proposed training token states a preference to every crawler, so a
-		// purpose selects that token only if the file already names it.
-		if c.Serves(who.Purposes) && (c.Token != ext.TrainingToken || file.Named(c.Token) != nil) {
+	for _, c := range outline.KnownCrawlers(file) {
+		if c.Serves(who.Purposes) {
 			add(c.Token)
 		}
 	}

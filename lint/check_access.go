@@ -141,7 +141,7 @@ func closedSite(policy *outline.Policy) []blockedURL {
 func (p *pass) sharedGroupHint(line int, name string) string {
 	group, own := p.GroupOf(p.At(line)).Lines, p.Lookup(name)
 	d, _, ok := firstName(group, func(name string) bool { return ascii.EqualFold(name, own.Name) })
-	if !ok || !slices.ContainsFunc(group, func(later robots.Directive) bool { return isAgent(later) && later.Line > d.Line }) {
+	if !ok || !slices.ContainsFunc(group, func(later robots.Directive) bool { return outline.IsAgent(later) && later.Line > d.Line }) {
 		return ""
 	}
 	return fmt.Sprintf(", as line %d puts %s in its group", d.Line, own.Name)

@@ -155,7 +155,7 @@ func findLongDelays(p *pass) (findings []Finding) {
 		if d.Line == d.Run {
 			ignoring = nil
 		}
-		if isAgent(d) {
+		if outline.IsAgent(d) {
 			ignoring = append(ignoring, slices.DeleteFunc(outline.Names(d.Value), func(name string) bool { return !ignoresDelay[agent.Fold(name)] })...)
 		}
 		if d.Kind != robots.KindCrawlDelay {

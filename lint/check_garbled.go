@@ -12,6 +12,7 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/outline"
 )
 
 var garblingChecks = []check{
@@ -79,7 +80,7 @@ func placeholderIn(d robots.Directive) (left string) {
 
 func template(_ *pass, d robots.Directive) Finding {
 	f := findingAt(d, "%s looks like a placeholder that was never filled in; crawlers take it as it stands", quote(placeholderIn(d)))
-	if isRule(d) { // Crawlers do request placeholders that leak into a page's links, and some sites block those.
+	if outline.IsRule(d) { // Crawlers do request placeholders that leak into a page's links, and some sites block those.
 		f.Severity = Warning
 	}
 	return f

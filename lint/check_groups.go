@@ -44,14 +44,14 @@ func blocksOf(group []robots.Directive) (blocks [][]robots.Directive) {
 	}
 	open := false
 	for _, d := range group {
-		if isAgent(d) {
+		if outline.IsAgent(d) {
 			if !open {
 				blocks = append(blocks, nil)
 			}
 			blocks[len(blocks)-1] = append(blocks[len(blocks)-1], d)
 		}
 		if d.Kind != robots.KindComment && d.Kind != robots.KindIgnored {
-			open = isAgent(d)
+			open = outline.IsAgent(d)
 		}
 	}
 	return blocks
@@ -60,11 +60,11 @@ func blocksOf(group []robots.Directive) (blocks [][]robots.Directive) {
 // startsWithBareEveryone reports whether only a blank line separates "User-agent: *" from another
 // crawler's ban. In other lists of agents, blank lines are there for ease of reading.
 func startsWithBareEveryone(group []robots.Directive) bool {
-	rule := slices.IndexFunc(group, isRule)
+	rule := slices.IndexFunc(group, outline.IsRule)
 	if rule < 0 || group[0].Value != agent.Everyone || group[rule].Kind != robots.KindDisallow || !isWholeSite(group[rule].Value) {
 		return false
 	}
-	next := 1 + slices.IndexFunc(group[1:], isAgent)
+	next := 1 + slices.IndexFunc(group[1:], outline.IsAgent)
 	isDoubleSpaced := group[rule].Line > group[rule-1].Line+1
 	return next > 0 && group[next].Line > group[0].Line+next && !isDoubleSpaced
 }
@@ -174,12 +174,12 @@ func findOutsideGroups(p *pass) (findings []Finding) {
 // groupLooseLines returns a patch that puts the lines above every group into a group for "*". If
 // that is not safe, it returns the reason instead.
 func (p *pass) groupLooseLines(lines []robots.Directive) (_ Patch, why string) {
-	first, hasRule := slices.IndexFunc(lines, needsGroup), slices.ContainsFunc(lines, isRule)
+	first, hasRule := slices.IndexFunc(lines, needsGroup), slices.ContainsFunc(lines, outline.IsRule)
 	mayNameCrawler := func(d robots.Directive) bool { return !isStandard(d) && !needsGroup(d) && d.Kind != robots.KindComment }
 	switch {
 	case first < 0 || slices.ContainsFunc(lines, mayNameCrawler):
 		return nil, "a line above it may be meant to name a crawler"
-	case slices.ContainsFunc(lines, func(d robots.Directive) bool { return isRule(d) && isWholeSite(d.Value) }):
+	case slices.ContainsFunc(lines, func(d robots.Directive) bool { return outline.IsRule(d) && isWholeSite(d.Value) }):
 		return nil, "it would close or open the whole site"
 	case hasRule && isExplicitlyOpen(p.Everyone().Policy.Groups...):
 		return nil, whyExplicitlyOpen
@@ -199,12 +199,12 @@ func findBlankLines(p *pass) (findings []Finding) {
 			if above := g.Lines[i].Line; blank == 0 && d.Line > above+1 {
 				blank, blanks = above+1, d.Line-above-1
 			}
-			if blank != 0 && (needsGroup(d) || isAgent(d) && isAgent(last)) {
+			if blank != 0 && (needsGroup(d) || outline.IsAgent(d) && outline.IsAgent(last)) {
 				findings = append(findings, findingAt(d, "this line is in the group of line %d, which older crawlers end at the blank line %d", d.Group, blank).
 					patchedBy(Splice{Line: blank, Remove: blanks}))
 				break
 			}
-			if isAgent(d) {
+			if outline.IsAgent(d) {
 				blank = 0
 			}
 			if d.Kind != robots.KindComment {

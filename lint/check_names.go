@@ -39,7 +39,7 @@ const everyoneLine = "User-agent: " + agent.Everyone
 const quotes = `"'“”‘’<[`
 
 func badName(_ *pass, d robots.Directive) Finding {
-	if !isAgent(d) {
+	if !outline.IsAgent(d) {
 		return Finding{}
 	}
 	value := agent.PlainHyphens(d.Value)
@@ -73,7 +73,7 @@ func badName(_ *pass, d robots.Directive) Finding {
 
 // misspeltName reports a near miss of a known crawler, unless the file has the right name too.
 func misspeltName(p *pass, d robots.Directive) Finding {
-	if !isAgent(d) {
+	if !outline.IsAgent(d) {
 		return Finding{}
 	}
 	named := outline.Names(d.Value)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/ascii"
+	"github.com/robots/robots/internal/outline"
 	"github.com/robots/robots/internal/urlpath"
 )
 
@@ -61,7 +62,7 @@ var (
 // pathFaultOf returns the first reason why a rule does not match what it seems to, or "".
 func pathFaultOf(d robots.Directive) Code {
 	path := d.Value
-	if !isRule(d) || path == "" || isMarkup(d) {
+	if !outline.IsRule(d) || path == "" || isMarkup(d) {
 		return ""
 	}
 	switch rooted := urlpath.CanMatch(path); {
@@ -179,7 +180,7 @@ func withSlash(path string) string {
 func hasFragment(d robots.Directive) bool {
 	content, comment := cutComment(d.Text)
 	fragment := strings.TrimSpace(comment)
-	return isRule(d) && d.Value != "" && fragment != "" && strings.HasSuffix(content, d.Value) && !strings.ContainsAny(fragment, " \t")
+	return outline.IsRule(d) && d.Value != "" && fragment != "" && strings.HasSuffix(content, d.Value) && !strings.ContainsAny(fragment, " \t")
 }
 
 func fragment(_ *pass, d robots.Directive) Finding {

@@ -113,9 +113,9 @@ func detachedPreferences(group []robots.Directive) (stray []robots.Directive) {
 		afterBlank := d.Line > group[i].Line+1
 		apart = apart || afterBlank || d.Kind == robots.KindSitemap
 		switch {
-		case needsGroup(d) && afterBlank && isAgent(group[i]):
+		case needsGroup(d) && afterBlank && outline.IsAgent(group[i]):
 			return nil // The file is double-spaced, so a blank line sets nothing apart.
-		case isAgent(d) || needsGroup(d):
+		case outline.IsAgent(d) || needsGroup(d):
 			apart, stray, hasRule = false, nil, hasRule || needsGroup(d)
 		case apart && hasRule && isPreference(d):
 			stray = append(stray, d)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/internal/agent"
+	"github.com/robots/robots/internal/outline"
 )
 
 // emptyRule ends a list of agents, and blocks nothing.
@@ -45,7 +46,7 @@ func (p *pass) vetFixes(shown, all []Finding) {
 		case isMistypedKey(f.Code) && slices.ContainsFunc(siteClosures, func(other Finding) bool { return other.Line == f.Line }):
 			why = "it would close the site to the crawlers that ignore this line now"
 		case f.Code == NoEffect || f.Code == BlankLine: // These change nothing for any crawler.
-		case f.Fix != "" && isRule(p.At(f.Line)) && isOneBlock[p.At(f.Line).Group] && hasOnlyNarrowRules(f.Fix): // It cannot affect another line.
+		case f.Fix != "" && outline.IsRule(p.At(f.Line)) && isOneBlock[p.At(f.Line).Group] && hasOnlyNarrowRules(f.Fix): // It cannot affect another line.
 			why = harmInLines(f)
 		case tried > maxTriedBytes:
 			why = "the file has too many fixes to try them all; apply some, and check again"
@@ -78,7 +79,7 @@ func growth(f Finding) (bytes int) {
 
 func hasOnlyNarrowRules(lines string) bool {
 	for d := range robots.Directives([]byte(lines)) {
-		if !isRule(d) || isWholeSite(d.Value) {
+		if !outline.IsRule(d) || isWholeSite(d.Value) {
 			return false
 		}
 	}

@@ -13,12 +13,6 @@ import (
 
 // This file has the helpers with which the checks classify, split and format lines.
 
-func isAgent(d robots.Directive) bool { return d.Kind == robots.KindUserAgent }
-
-func isRule(d robots.Directive) bool {
-	return d.Kind == robots.KindAllow || d.Kind == robots.KindDisallow
-}
-
 // isStandard reports whether d is one of the records that package robots acts on.
 func isStandard(d robots.Directive) bool {
 	return d.Kind != robots.KindIgnored && d.Kind != robots.KindComment && d.Kind != robots.KindOther
@@ -26,12 +20,12 @@ func isStandard(d robots.Directive) bool {
 
 // isInstruction reports whether d is a record that applies to the User-agent lines above it.
 func isInstruction(d robots.Directive) bool {
-	return isRule(d) || d.Kind == robots.KindCrawlDelay || d.Kind == robots.KindOther
+	return outline.IsRule(d) || d.Kind == robots.KindCrawlDelay || d.Kind == robots.KindOther
 }
 
 // needsGroup reports whether d has an effect only below a User-agent line.
 func needsGroup(d robots.Directive) bool {
-	return isRule(d) || d.Kind == robots.KindCrawlDelay ||
+	return outline.IsRule(d) || d.Kind == robots.KindCrawlDelay ||
 		ascii.EqualFold(d.Key, "Request-rate") || ascii.EqualFold(d.Key, "Visit-time")
 }
 
@@ -71,7 +65,7 @@ func withValues(d robots.Directive, values ...string) string {
 // it.
 func endOfRecords(lines []robots.Directive) int {
 	for _, d := range slices.Backward(lines) {
-		if isAgent(d) || needsGroup(d) {
+		if outline.IsAgent(d) || needsGroup(d) {
 			return d.Line
 		}
 	}
@@ -81,7 +75,7 @@ func endOfRecords(lines []robots.Directive) int {
 // firstName returns the first User-agent line among lines that has a wanted name, and that name.
 func firstName(lines []robots.Directive, wanted func(name string) bool) (robots.Directive, string, bool) {
 	for _, d := range lines {
-		if !isAgent(d) {
+		if !outline.IsAgent(d) {
 			continue
 		}
 		for _, name := range outline.Names(d.Value) {

@@ -49,10 +49,9 @@ func newPass(src []byte, response *Response) *pass {
 		} else if isInstruction(d) {
 			p.emptyGroupLine = 0
 		}
+		// Markup has a single finding for the whole file, and \x1a is the DOS end-of-file mark.
 		if p.markup != 0 && !isStandard(d) || d.Text == "\x1a" {
 			continue
-			// Markup has a single finding for the whole file, and \x1a is the DOS end-of-file
-			// mark.
 		}
 		fault := garblingOf(d)
 		if fault == "" && d.Kind != robots.KindComment {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/internal/outline"
 )
 
 func TestSharedCases(t *testing.T) {
@@ -68,7 +69,7 @@ func TestRealFiles(t *testing.T) {
 		var lines []string
 		var rules []int
 		for d := range robots.Directives(src) {
-			if isRule(d) {
+			if outline.IsRule(d) {
 				rules = append(rules, len(lines))
 			}
 			lines = append(lines, d.Text)

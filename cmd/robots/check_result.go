@@ -54,12 +54,9 @@ func (c *checker) print(r *checkResult) error {
 	} else if r.Allowed {
 		line = append(line, "no group, "...)
 	}
-	switch {
-	case r.Line == 0 && r.Allowed: // The reason is the library's own text.
-		line = append(line, r.Reason...)
-	case r.Line == 0:
+	if r.Line == 0 {
 		line = append(line, harmless(r.Reason)...)
-	default:
+	} else {
 		line = strconv.AppendInt(append(line, "line "...), int64(r.Line), 10)
 		line = append(append(line, ": "...), harmless(r.Rule)...)
 	}

@@ -10,10 +10,13 @@ package outline
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/robots/robots/crawlers"
+	"github.com/robots/robots/ext"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/ascii"
 )
@@ -113,4 +116,13 @@ func (o *Outline) addName(name, within string) {
 	case within == "":
 		c.Within = ""
 	}
+}
+
+// KnownCrawlers returns the table's crawlers. It includes the proposed training token only if one of
+// the files names it: no crawler goes by that token yet, and its group speaks to every crawler.
+func KnownCrawlers(files ...*Outline) []crawlers.Crawler {
+	hasToken := slices.ContainsFunc(files, func(o *Outline) bool { return o.Named(ext.TrainingToken) != nil })
+	return slices.DeleteFunc(slices.Collect(crawlers.All()), func(c crawlers.Crawler) bool {
+		return c.Token == ext.TrainingToken && !hasToken
+	})
 }

@@ -234,3 +234,11 @@ func (g *Group) End() int {
 	}
 	return g.Line
 }
+
+// IsAgent reports whether d is a User-agent line.
+func IsAgent(d robots.Directive) bool { return d.Kind == robots.KindUserAgent }
+
+// IsRule reports whether d is an Allow or a Disallow line, even an empty one.
+func IsRule(d robots.Directive) bool {
+	return d.Kind == robots.KindAllow || d.Kind == robots.KindDisallow
+}

@@ -9,9 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/robots/robots"
 	"github.com/robots/robots/crawlers"
-	"github.com/robots/robots/ext"
 	"github.com/robots/robots/internal/agent"
 	"github.com/robots/robots/internal/outline"
 )
@@ -66,12 +64,8 @@ var errTooMuchWork = fmt.Errorf("the audit would take more than %d million rules
 func Everyone(files ...*outline.Outline) []Crawler {
 	var all []Crawler
 	seen := map[string]bool{agent.Everyone: true}
-	for known := range crawlers.All() {
-		// No crawler goes by the proposed training token yet, so it would only puzzle an owner who has not used it.
-		isNamed := func(o *outline.Outline) bool { return o.Named(known.Token) != nil }
-		if known.Token != ext.TrainingToken || slices.ContainsFunc(files, isNamed) {
-			all, seen[agent.Fold(known.Token)] = append(all, NewCrawler(known.Token)), true
-		}
+	for _, known := range outline.KnownCrawlers(files...) {
+		all, seen[agent.Fold(known.Token)] = append(all, NewCrawler(known.Token)), true
 	}
 	slices.SortStableFunc(all, func(a, b Crawler) int { return cmp.Compare(a.purpose(), b.purpose()) })
 	for _, o := range files {
@@ -159,7 +153,7 @@ func (a *auditor) judge(policy *outline.Policy) *shared {
 		for _, g := range policy.Groups {
 			a.work += len(g.Lines)
 			for _, d := range g.Lines {
-				if d.Kind != robots.KindAllow && d.Kind != robots.KindDisallow || d.Value == "" {
+				if !outline.IsRule(d) || d.Value == "" {
 					continue
 				}
 				if s.site.Rules++; reach == outline.PartlyOpen {

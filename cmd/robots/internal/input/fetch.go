@@ -63,8 +63,8 @@ func (f *Fetcher) yieldPage(entry sitemap.Entry, err error, isListed bool, yield
 		}
 		return Target{URL: url, IsImage: isImage}
 	}
-	if more := yield(target(entry.URL, false), err); !more || entry.Images == "" {
-		return more
+	if !yield(target(entry.URL, false), err) {
+		return false
 	}
 	for image := range entry.Images.All() {
 		if isURL(image) && !f.images[image] {
